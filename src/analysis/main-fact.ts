@@ -99,12 +99,14 @@ export function findHeadlineFacts(
   const workFact = findWorkFact(conclusions, shares);
   const idleReason = findFinding(waste, 'gpu-idle')?.reason;
   const isWaitingForLoader = idleReason === 'loader' || idleReason === 'loader-workers';
+  // A few slow runs are not the news about a call that waits for its data in every run, unless their line is known.
+  const isAlwaysStarved = isWaitingForLoader && conclusions.idles === 'mostly' && line?.why !== 'slow-runs';
 
   // The first that holds is the main fact: what changes the meaning of the times, then the most specific cause.
   const candidates: [MainFact, holds: boolean][] = [
     ['no-gpu-work', pace === 'no-gpu'],
     ['set-up', pace === 'set-up'],
-    ['slow-tail', facts.slowTail !== undefined],
+    ['slow-tail', facts.slowTail !== undefined && !isAlwaysStarved],
     ['anomaly', findFinding(waste, 'debug-mode') !== undefined],
     ['work', workFact.kind === 'weights'],
     ['loader', isWaitingForLoader],

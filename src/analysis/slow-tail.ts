@@ -13,6 +13,8 @@ export interface SlowTail {
   slowRuns: number;
   /** The median of the slow runs. */
   slowMs: number;
+  /** A run that takes longer than this is slow. */
+  slowAboveMs: number;
   /** The mean of all the runs. */
   meanMs: number;
   /** Their period, where they are regular: 5 means every fifth run. */
@@ -45,6 +47,7 @@ export function findSlowRuns({ submitMs, freeMs }: Run, clock: Clock): SlowTail 
   return {
     slowRuns,
     slowMs,
+    slowAboveMs,
     meanMs,
     every: findPeriod(slowIndexes),
     where: freeMs ? undefined : isOnCpu ? 'cpu' : 'gpu',

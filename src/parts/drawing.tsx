@@ -2,13 +2,13 @@
 // It is a list of marks. As in Vega or Observable Plot, a mark is one graphic element: a rectangle, a path or a
 // text. Each mark names the cues during which it enters, moves and leaves.
 import { sort } from 'd3-array';
-import { type ColorName, pickTextColor, tint } from './colors';
+import { type ColorName, makeLegible, pickTextColor, tint } from './colors';
 import { type Box, boxHeight, boxWidth, lerp, middleX, middleY, progressBetween } from './geometry';
 import type { Lane } from './lanes';
 import { easeInOut, lerpBox } from './motion';
 import { getOutlineStyle, Rect, Stroke } from './shapes';
 import { useTheme } from './theme';
-import { Text } from './typography/text';
+import { CodeText, Text } from './typography/text';
 import type { Label } from './typography/typesetter';
 
 /** A cue, which is a named motion of an act, or a part of one: `['grow', 0.5, 1]` is the second half of `grow`. */
@@ -16,6 +16,8 @@ export type CueRange = [cue: string, from?: number, to?: number];
 
 interface BaseMark {
   color: ColorName;
+  /** What lies behind the mark. A weak rectangle is mixed with it, and a text is kept legible on it. */
+  surface?: ColorName;
   /** When the mark appears. By default, it appears as the act opens. */
   enters?: CueRange;
   /** When the mark fades out. By default, it stays. */
@@ -29,6 +31,8 @@ interface RectMark extends BaseMark {
   radius?: number;
   /** At 1, the default, the rectangle has its full colour. At 0 it has the colour of a panel. */
   strength?: number;
+  /** Moves at an even speed, as a bar that grows with time does. */
+  isSteady?: boolean;
   /** Draws a dashed outline, for what is estimated rather than measured. */
   isOutline?: boolean;
   /** Draws a square box as a circle. */
@@ -50,6 +54,8 @@ interface TextMark extends BaseMark {
   label: Label;
   /** The text lies on a shape of `color`, so it is written in a colour that contrasts with that. */
   isOnFill?: boolean;
+  /** The text is Python, and gets the colours of code. */
+  isCode?: boolean;
   /** A box from whose middle the text travels to its place. */
   from?: [CueRange, Box];
 }
@@ -118,7 +124,8 @@ interface MarkProps<Kind extends Mark> {
 }
 
 function TextMarkView({ mark, opacity, getProgress }: MarkProps<TextMark>) {
-  const color = useTheme()[mark.color];
+  const theme = useTheme();
+  const color = mark.surface ? makeLegible(theme[mark.color], theme[mark.surface]) : theme[mark.color];
   let { x, y } = mark.label;
   if (mark.from) {
     const [when, startBox] = mark.from;
@@ -126,6 +133,7 @@ function TextMarkView({ mark, opacity, getProgress }: MarkProps<TextMark>) {
     x = lerp(x, middleX(startBox), remaining);
     y = lerp(y, middleY(startBox), remaining);
   }
+  if (mark.isCode) return <CodeText label={{ ...mark.label, x, y }} opacity={opacity} />;
   const textColor = mark.isOnFill ? pickTextColor(color) : color;
   return <Text label={{ ...mark.label, x, y }} color={textColor} opacity={opacity} />;
 }
@@ -148,7 +156,7 @@ function RectMarkView({ mark, opacity, getProgress }: MarkProps<RectMark>) {
   const corners = mark.isRound ? { rx: boxWidth(box) / 2 } : { radius: mark.radius };
   const style = mark.isOutline
     ? getOutlineStyle(color, theme.panel)
-    : { fill: tint(color, mark.strength ?? 1, theme.panel) };
+    : { fill: tint(color, mark.strength ?? 1, theme[mark.surface ?? 'panel']) };
   return <Rect box={box} opacity={opacity} {...corners} {...style} />;
 }
 
@@ -165,6 +173,7 @@ export function Drawing({ marks, cues }: { marks: Mark[]; cues?: Record<string, 
     if ('label' in mark) return <TextMarkView key={index} mark={mark} {...shared} />;
     if ('d' in mark)
       return <PathMarkView key={index} mark={mark} entered={entered} staying={staying} {...shared} />;
-    return <RectMarkView key={index} mark={mark} {...shared} />;
+    const getMotion = mark.isSteady ? getLinearProgress : getProgress;
+    return <RectMarkView key={index} mark={mark} {...shared} getProgress={getMotion} />;
   });
 }

@@ -69,8 +69,7 @@ function buildStoryForSeries(
   return { ...first, film, series, cause, change };
 }
 
-/** `props` hold the recordings themselves. `files` are the names that messages use for them. */
-export function buildStory(props: Props, files: FileNames, kit: LayoutKit): Story {
+function buildStoryForRecordings(props: Props, files: FileNames, kit: LayoutKit): Story {
   const names = readAuthorNames(props);
   if (props.series?.length)
     return buildStoryForSeries(analyzeSeriesFiles(props, files, kit.warnings), props, names, kit);
@@ -90,4 +89,9 @@ export function buildStory(props: Props, files: FileNames, kit: LayoutKit): Stor
   }
   const parts = buildRunParts(analysis, names, kit);
   return { ...parts, film: props.film ?? 'explainer', trials: buildTrialsStory(parts.run, kit) };
+}
+
+/** `props` hold the recordings themselves. `files` are the names that messages use for them. */
+export function buildStory(props: Props, files: FileNames, kit: LayoutKit): Story {
+  return { ...buildStoryForRecordings(props, files, kit), ownChange: diffCodeChange(props.codeChange) };
 }

@@ -2,17 +2,19 @@
 import { buildSampleDiff, type Cure } from '../analysis/cures';
 import { buildTunedSample } from '../analysis/cures/tuned-samples';
 import { toScreenText } from '../common/screen-text';
-import type { DiffLine } from '../parts/code/diff';
+import { canShowWholeDiff, countChangedLines, type DiffLine } from '../parts/code/diff';
 import type { LayoutKit } from '../parts/layout-kit';
 import { createTimeReader, type Reading } from '../parts/readings';
 import type { Words } from '../words';
-import { formatSpeedChange, formatWholePercent } from '../words/figures';
+import { formatCounted, formatSpeedChange, formatWholePercent } from '../words/figures';
 import { fillComment, type TextFormatter } from '../words/placeholders';
 import { chooseCureKey, type CureKey } from './cure-key';
 import type { ProfileStory } from './profile';
+import type { Story } from './story';
 
 export interface CureStory {
-  key: CureKey;
+  /** The key of the cure's texts. It is absent if the lines are the author's own change, and not an example. */
+  key?: CureKey;
   lines: DiffLine[];
   /** The key of the text that says what is known about the gain. */
   gain: keyof Words['profile']['cure']['gains'];
@@ -33,11 +35,35 @@ export function buildCureDiff(cure: Cure, words: Words): DiffLine[] {
 }
 
 /**
+ * An example is not the user's code, so it must not tell them to delete a line. It shows the slow way and then the
+ * fast way, each under a comment. If that is too long, the slow lines become comments among the fast ones.
+ */
+function buildExample(cure: Cure, words: Words): DiffLine[] {
+  const diff = buildCureDiff(cure, words);
+  const texts = words.profile.cure.example;
+  const comment = (text: string): DiffLine => ({ sign: ' ', text: `# ${text}` });
+  if (!diff.some(({ sign }) => sign === '-')) return diff;
+  const bothWays = [
+    comment(texts.slow),
+    ...diff.filter(({ sign }) => sign !== '+').map(({ text }): DiffLine => ({ sign: '-', text })),
+    comment(texts.fast),
+    ...diff.filter(({ sign }) => sign !== '-'),
+    ...(cure.variant === 'sequential' ? [comment(texts.stock)] : []),
+  ];
+  if (canShowWholeDiff(bothWays)) return bothWays;
+  return diff.map(({ sign, text }) => ({ sign, text: sign === '-' ? text.replace(/^ */, '$&# ') : text }));
+}
+
+/**
  * Chooses the best evidence of the gain. In order, that is a time that --tune measured, the time without stalls
  * ('tail'), the best time that the cure could reach ('limit'), the time without the waste ('rest'), or only the
  * part of the call that can shrink ('stake').
  */
-function describeGain(cure: Cure, profile: ProfileStory, words: Words): Pick<CureStory, 'gain' | 'readings'> {
+function describeGain(
+  cure: Partial<Cure>,
+  profile: ProfileStory,
+  words: Words,
+): Pick<CureStory, 'gain' | 'readings'> {
   const { diagnosis, breakdown, slowTail, formatTime } = profile;
   const { mostGain, share, restMs, measured } = cure;
   const { totalMs } = breakdown;
@@ -45,7 +71,11 @@ function describeGain(cure: Cure, profile: ProfileStory, words: Words): Pick<Cur
   const readTime = createTimeReader(formatTime);
   const readEstimate = createTimeReader((ms) => `≈\u00a0${formatTime(ms)}`);
   // A cure for occasional stalls lowers the mean and leaves the median as it is.
-  const stalls = ['slow-tail', 'compiling'].includes(diagnosis.main?.code ?? '') ? slowTail : undefined;
+  const curesStalls =
+    diagnosis.mainFact === 'slow-tail' && ['slow-tail', 'compiling'].includes(diagnosis.main?.code ?? '');
+  const stalls = curesStalls ? slowTail : undefined;
+  // The usual run of a call that mostly idles is slow too, so it is only called the median.
+  const usual = diagnosis.idles === 'mostly' ? labels.median : labels.withoutStalls;
   const now = stalls ? readTime(labels.mean, stalls.meanMs, 'faint') : readTime(labels.now, totalMs, 'faint');
 
   if (measured)
@@ -53,7 +83,7 @@ function describeGain(cure: Cure, profile: ProfileStory, words: Words): Pick<Cur
       gain: 'measured',
       readings: [now, readTime(toScreenText(measured.name), measured.afterMs, 'event')],
     };
-  if (stalls) return { gain: 'tail', readings: [now, readEstimate(labels.withoutStalls, totalMs, 'event')] };
+  if (stalls) return { gain: 'tail', readings: [now, readEstimate(usual, totalMs, 'event')] };
   if (mostGain && restMs)
     return { gain: 'limit', readings: [now, readEstimate(labels.atBest, restMs, 'event')] };
   if (restMs) return { gain: 'rest', readings: [now, readEstimate(labels.withoutIt, restMs, 'event')] };
@@ -65,22 +95,36 @@ function describeGain(cure: Cure, profile: ProfileStory, words: Words): Pick<Cur
   return { gain: 'unknown', readings: [now] };
 }
 
-export function buildCureStory(profile: ProfileStory, { words, sayWith }: LayoutKit): CureStory | undefined {
-  const [cure] = profile.diagnosis.cures;
-  if (!cure) return undefined;
-  const { mostGain, share, restMs, measured } = cure;
+/** The usual sample for pinned memory also copies on a second stream, and this film's text says so. */
+const chooseExampleKey = (cure: Cure): CureKey =>
+  cure.code === 'pin-memory' && !cure.variant ? 'pinnedStream' : chooseCureKey(cure);
+
+/** No estimate and no trial is of the author's change, so it is given only the part of the call that is at stake. */
+export function buildCureStory(
+  { profile, ownChange }: Story,
+  { words, sayWith }: LayoutKit,
+): CureStory | undefined {
+  const [advised] = profile?.diagnosis.cures ?? [];
+  const lines = ownChange ?? (advised && buildExample(advised, words));
+  if (!profile || !lines) return undefined;
+  // A cure that was first found for the slow runs has no share, but may also cure the waste of every run.
+  const share =
+    advised?.share ??
+    profile.diagnosis.waste.find((it) => it.cure && it.cure.code === advised?.code)?.cure?.share;
+  const cure: Partial<Cure> = ownChange ? { share } : { ...advised, share };
+  const { mostGain, restMs, measured } = cure;
   const speedup = measured?.speedup ?? mostGain;
   return {
     ...describeGain(cure, profile, words),
-    // The usual sample for pinned memory also copies on a second stream, and this film's text says so.
-    key: cure.code === 'pin-memory' && !cure.variant ? 'pinnedStream' : chooseCureKey(cure),
-    lines: buildCureDiff(cure, words),
+    key: advised && !ownChange ? chooseExampleKey(advised) : undefined,
+    lines,
     say: sayWith({
       ...profile.figures,
       change: speedup ? formatSpeedChange(speedup, words) : undefined,
       after: restMs ? profile.formatTime(restMs) : undefined,
       share: share ? formatWholePercent(share) : undefined,
       cure: measured && toScreenText(measured.name),
+      lines: formatCounted(countChangedLines(lines), 'lines', words),
     }),
   };
 }

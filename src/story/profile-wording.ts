@@ -12,9 +12,11 @@ const EXPLAINER_KEYS: Partial<Record<Bottleneck, RunWording['call']>> = {
   launch: 'tooShort',
 };
 
-export function pickPaceTexts({ diagnosis }: ProfileStory, words: Words) {
+export function pickPaceTexts({ diagnosis, run }: ProfileStory, words: Words) {
   const { pace, main, isWaitingForLoader } = diagnosis;
   if (isWaitingForLoader) return words.profile.call.loader;
+  // The explainer's texts speak of a call, and a script has steps.
+  if (run?.script && pace !== 'gpu') return words.profile.call.idleStep;
   if (main?.code === 'hidden-sync' && pace !== 'host-work') return words.call.hiddenSync;
   const explainerKey = EXPLAINER_KEYS[pace];
   if (explainerKey) return words.call[explainerKey];

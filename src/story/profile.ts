@@ -3,12 +3,13 @@ import type { Breakdown } from '../analysis/breakdown';
 import type { Diagnosis } from '../analysis/diagnosis';
 import type { Finding } from '../analysis/findings';
 import type { GpuShares } from '../analysis/gpu-shares';
+import type { CallLines } from '../analysis/lines';
 import type { SlowTail } from '../analysis/slow-tail';
 import type { StepAnalysis } from '../analysis/step-analysis';
 import { type Credits, shortenGpuName } from '../parts/footer';
 import type { LayoutKit } from '../parts/layout-kit';
 import type { DrawnCall } from '../parts/timeline/drawn-call';
-import type { Run } from '../recording/run';
+import type { Clock, Run } from '../recording/run';
 import type { Step } from '../recording/trace/typical-step';
 import {
   chooseSharedUnit,
@@ -22,13 +23,15 @@ import type { AuthorNames } from './names';
 import { replayTimeline } from './replay';
 import { buildCallPlayback, type CallPlayback, type RunStory } from './run';
 
-export interface ProfileStory extends GpuShares {
+export interface ProfileStory extends GpuShares, CallLines {
   diagnosis: Diagnosis;
   findings: Finding[];
   breakdown: Breakdown;
   slowTail?: SlowTail;
   /** The measurement. A trace has none. */
   run?: Run;
+  /** The times of the measurement's runs. */
+  clock?: Clock;
   /** The call as the CPU's and the GPU's lanes show it. */
   call: DrawnCall;
   played: CallPlayback;
@@ -71,6 +74,7 @@ export function buildRunProfile(story: RunStory, { words }: LayoutKit): ProfileS
     figures: {
       ...story.figures,
       ...formatBreakdownFigures(breakdown, formatTime),
+      call: words.profile.units[story.run.script ? 'step' : 'call'],
       mean: slowTail && formatTime(slowTail.meanMs),
     },
     formatTime,
@@ -109,6 +113,7 @@ export function buildTraceProfile(
     figures: {
       ...formatBreakdownFigures(breakdown, formatTime),
       kernels: formatCounted(kernels, 'kernels', words),
+      call: words.profile.units.step,
       gpu: gpu || undefined,
       workload,
     },

@@ -1,5 +1,6 @@
 // A story is the analysis made ready to tell in one language: its figures are formatted, and its wording is chosen.
 // The cover, the acts, the subtitles and the post all read from it, so they cannot disagree.
+import type { DiffLine } from '../parts/code/diff';
 import type { Props } from '../props/props';
 import type { CauseStory } from './cause';
 import type { ChangeStory } from './change';
@@ -28,5 +29,7 @@ export interface Story {
   trials?: TrialsStory;
   /** The lines of code that differ between the two sides of `pair`. */
   change?: ChangeStory;
+  /** The author's own change, from the `codeChange` prop. A profile shows it in place of an example. */
+  ownChange?: DiffLine[];
   series?: SeriesStory;
 }

@@ -30,7 +30,8 @@ export function listUnusedPropWarnings(
 ): string[] {
   const actNames = acts.map(({ kind }) => kind).filter((kind) => kind !== 'card');
   const showsPair = pair && (film === 'comparison' || actNames.some(isAboutPair));
-  const showsChange = (pair && film === 'comparison') || actNames.includes('change');
+  const showsChange =
+    (pair && film === 'comparison') || actNames.some((act) => act === 'change' || act === 'cure');
   const showsTimedLine =
     film === 'explainer' ||
     actNames.some((act) => act === 'timer' || act === 'events') ||

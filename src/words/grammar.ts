@@ -11,5 +11,8 @@ export interface Grammar {
   /** Writes a change in percent, such as "2%". */
   byPercent: (formatted: string) => string;
   /** Each of these writes a count with its noun, such as "218 kernels". */
-  counts: Record<'kernels' | 'runs' | 'medianOf' | 'lines' | 'cures' | 'variants' | 'times', Pluralize>;
+  counts: Record<
+    'kernels' | 'runs' | 'medianOf' | 'lines' | 'cures' | 'variants' | 'times' | 'products',
+    Pluralize
+  >;
 }

@@ -64,6 +64,7 @@ const RETIRED_KEYS: Record<string, string[]> = {
   labels: ['medianIs', 'meanIs'],
   evidence: ['warmUp', 'off', 'kernels'],
   comments: ['drain'],
+  readings: ['oneLine'],
 };
 
 const toKebabCase = (key: string) => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);

@@ -114,7 +114,8 @@ function auditFilm(name: string, { locale }: any, sights: Sight[], { acts, sched
     ];
   });
   expect([...sights.flatMap((sight) => textFaults(sight, locale)), ...ofActs]).toEqual([]);
-  expect(sights.map(wordsOf).join()).not.toContain('…');
+  // A masked string in the user's code is no shortened text.
+  expect(sights.map(wordsOf).join().replaceAll('"…"', '')).not.toContain('…');
 }
 
 for (const locale of LOCALES) {
@@ -142,6 +143,8 @@ const VARIED_FILMS = [
   'every kind of trial',
   'a tutorial step',
   'a starved loader',
+  'a loop that waits',
+  'tiny products',
   'far from the limit',
   'a chain of passes',
   'eager attention',

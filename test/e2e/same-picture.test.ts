@@ -72,6 +72,7 @@ const FILMS: [measurement: string, acts: string[]][] = [
   ['a queue', ['call', 'timer', 'events', 'checklist']],
   ['a tuned BERT', ['before', 'after', 'samples', 'changes', 'trials', 'change', 'why']],
   ['a starved loader', ['line', 'cure', 'why']],
+  ['tiny products', ['line']],
   ['a costly layer', ['operators', 'layers', 'limit']],
   ['three variants', ['ranking']],
   ['a sweep', ['curve']],

@@ -27,10 +27,10 @@ const CODE_CHANGE = { codeChange: { before: 'f()', after: 'g()' } };
 test.each([
   ['linear', CODE_CHANGE, ['codeChange']],
   ['linear', { versusName: 'new' }, ['versusName']],
-  ['a trace', CODE_CHANGE, ['codeChange']],
+  ['a trace', CODE_CHANGE, []],
   ['a sweep', { versus: batch(1), ...CODE_CHANGE }, ['versus', 'codeChange']],
   ['a CUDA graph', { film: 'explainer' }, ['versus']],
-  ['a CUDA graph', { film: 'profile', ...CODE_CHANGE }, ['versus', 'codeChange']],
+  ['a CUDA graph', { film: 'profile', ...CODE_CHANGE }, ['versus']],
   ['a CUDA graph', { film: 'explainer', acts: ['after'], ...CODE_CHANGE }, ['codeChange']],
   ['a CUDA graph', { film: 'explainer', acts: ['change'], ...CODE_CHANGE }, []],
   ['a CUDA graph', CODE_CHANGE, []],

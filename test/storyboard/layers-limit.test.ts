@@ -26,7 +26,7 @@ const TOLD = [
   ],
   ['limit', 'square_blur', 'This Conv2d: 13% of the limit / The card’s roof is 7.6× higher'],
   ['limit', 'all_logits', 'This matmul: 93% of the limit / To go faster, compute less'],
-  ['limit', 'healthy_decode', 'This matmul is bound by memory / Data flows at 98% of the limit'],
+  ['limit', 'healthy_decode', 'In all, 94% of the limit / This matmul alone reaches 98%'],
 ] as const;
 
 test.each(TOLD)('%s of %s says "%s", with no warning in any language or shape', (act, name, said) => {

@@ -28,11 +28,11 @@ test('tells the pace, the work, the line and the cure', () => {
     'The GPU waits for data 99% of the time',
     'One call, start to end / The GPU is idle 99% of the time / It waits for the DataLoader',
     'Where the GPU’s time goes / All this takes just 2.98 ms / Faster kernels would gain little',
-    'The line that holds it up / Each batch is held up here / This line takes 85% of the CPU’s time',
+    'Your code, line by line / Each batch is held up here / This line takes 85% of the CPU’s time',
     'What to do / Give the loader workers / An estimate: 99% of the time is at stake',
   ]);
   expect(boardOf('a starved loader').post).toMatch(
-    /```python\nsmall = photo\.resize[^]*```diff[^]*num_workers/,
+    /```python\nsmall = photo\.resize[^]*Например:\n```python[^]*num_workers/,
   );
 });
 
@@ -100,9 +100,8 @@ test('a file with no text for its lines still shows which one it is', () => {
   const timings = JSON.parse(
     JSON.stringify(fixture('models/starved_loader'), (key, it) => (key === 'text' ? undefined : it)),
   );
-  expect(
-    profileOf(timings, { acts: ['line'] }).acts[0].scene.listing.lines.map((it) => it.code.text),
-  ).toEqual(['# models.py:269', 'Image.resize(...)']);
+  const { scene } = profileOf(timings, { acts: ['line'] }).acts[0];
+  expect(scene.map((it) => it.label?.text)).toEqual(expect.arrayContaining(['269', 'Image.resize(...)']));
 });
 
 test('an older file gets the acts that it can fill, and is told what it lacks for the others', () => {
@@ -156,7 +155,7 @@ test('the props of a large trace stay small, and make the same film again', asyn
   expect(boardOf('linear', JSON.parse(saved))).toEqual(boardOf('linear', { timings: { traceEvents } }));
 });
 
-const recordings = ['models', 'field', 'calls']
+const recordings = ['models', 'field', 'calls', 'lines', 'scripts']
   .flatMap((it) => fixturesIn(it))
   .map(({ name }) => [name, fixture(name)]);
 

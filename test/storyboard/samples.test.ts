@@ -136,9 +136,8 @@ describe('long code', () => {
     const { timings } = FILMS['a starved loader'];
     const long = JSON.parse(JSON.stringify(timings, (key, value) => (key === 'text' ? LONG : value)));
     const { acts, post } = boardOf('a starved loader', { timings: long });
-    expect(squeezed(textsOf(acts.find((it) => it.kind === 'line').scene.listing).slice(1))).toBe(
-      squeezed([LONG]),
-    );
+    const rows = acts.find((it) => it.kind === 'line').scene.filter((it) => it.isCode);
+    expect(squeezed(rows.map((it) => it.label.text))).toContain(squeezed([LONG]));
     expect(post).toContain(LONG);
   });
 });

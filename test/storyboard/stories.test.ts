@@ -12,9 +12,9 @@ test.each([
   ['far work', profile('everyday/conv3d_patches'), 'limit cure', '3% от предела'],
   ['a costly layer', profile('everyday/all_logits'), 'layers limit cure', 'logits_to_keep=1'],
   ['one product', profile('models/odd_vocab'), 'why cure', 'по 8'],
-  ['launches', profile('models/llama_generate'), 'call why cure', 'На запуск кернела'],
-  ['a loader', profile('models/starved_loader'), 'why line cure', 'параллельно'],
-  ['a copy', profile('models/tutorial_step'), 'why line cure', 'одновременно со счётом'],
+  ['launches', profile('models/llama_generate'), 'line why cure', 'На запуск кернела'],
+  ['a loader', profile('models/starved_loader'), 'line why cure', 'параллельно'],
+  ['a copy', profile('models/tutorial_step'), 'line why cure', 'одновременно со счётом'],
   ['a winner', pair('tuned', 'tuned.versus'), 'why trials change', 'ензорн'],
   ['a graph', pair('cuda_graph', 'cuda_graph.versus'), 'before why after', 'На запуск кернела'],
   [

@@ -38,10 +38,10 @@ test.each(Object.entries(LABELS))('%s is drawn with its figures, and all its tex
 
 test.each([
   ['models/llama_generate', ['CPU: a launch', '21 µs', 'GPU: its kernel', '3.2 µs', '× 11,464']],
-  ['models/starved_loader', ['one process', 'batches', 'GPU waits', '196 ms']],
   ['models/tutorial_step', ['copy', '14.5 ms', 'compute', '26.6 ms']],
-])('the cover of %s is a picture of its own fact', (name, labels) => {
-  expect(textsOf(whyOf(name).cover.picture)).toEqual(labels);
+])('the cover of %s is a picture of its own fact, where no line is known', (name, labels) => {
+  const timings = { ...read(name), cpuLines: undefined, lineCosts: undefined };
+  expect(textsOf(whyOf(name, { timings }).cover.picture)).toEqual(labels);
 });
 
 test("a step's film and post give its copy as one share", () => {

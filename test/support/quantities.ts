@@ -127,7 +127,7 @@ export const OF_ONE_CALL: Record<string, Quantity> = {
       "The call [^:]*moves [^:]+: # of the card's limit",
       'the call runs at #',
       'The whole call reaches #',
-      'whole call: # of the limit',
+      'in all: # of the limit',
       'idle time included .*? is [a-z]+ #',
     ],
   },

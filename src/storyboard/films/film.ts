@@ -25,7 +25,7 @@ export interface Film {
 }
 
 /** Returns the illustration that an act would draw, so that a film can use it on its cover and in its post. */
-export type FindIllustration = (act: 'why' | 'layers' | 'limit') => Illustration | undefined;
+export type FindIllustration = (act: 'why' | 'line' | 'layers' | 'limit') => Illustration | undefined;
 
 export interface FilmDefinition {
   /** Completes the error message 'The film "NAME" needs …'. */

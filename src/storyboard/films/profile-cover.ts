@@ -3,15 +3,24 @@ import type { MainFact } from '../../analysis/main-fact';
 import type { CoverContent } from '../../parts/cover';
 import type { LayoutKit } from '../../parts/layout-kit';
 import { createTimeReader, type Reading } from '../../parts/readings';
+import type { LineStory } from '../../story/line';
 import type { ProfileStory } from '../../story/profile';
 import { buildSharesStory, type SharesStory } from '../../story/shares';
 import type { Words } from '../../words';
 import { formatWholePercent } from '../../words/figures';
+import type { TextFormatter } from '../../words/placeholders';
 import type { Illustration } from '../scenes/illustration';
+import { drawSlowRuns } from '../scenes/slow-runs';
 
 /** Whether the call has no clear fault, so that the film only shows where its time goes. */
 function hasNoFault({ diagnosis: { mainFact, workFact } }: ProfileStory): boolean {
   return mainFact === 'work' && (workFact.kind === 'plain' || workFact.kind === 'step');
+}
+
+/** Whether the call is near the card's limit, and there is nothing to advise. */
+function isHealthy(profile: ProfileStory): boolean {
+  const { healthyAt, cures } = profile.diagnosis;
+  return hasNoFault(profile) && healthyAt !== undefined && cures.length === 0;
 }
 
 export function pickProfileTopic(profile: ProfileStory, words: Words): string {
@@ -43,12 +52,6 @@ function pickCoverTexts(
   }
 }
 
-/** Returns the time of the user's costly line. A busy line's share is of the CPU's time, and any other's of the call. */
-function computeLineMs({ diagnosis: { line }, breakdown: { cpu, totalMs } }: ProfileStory): number {
-  const baseMs = line?.why === 'cpu' && cpu ? cpu.launchMs + cpu.waitMs + cpu.otherMs : totalMs;
-  return baseMs * (line?.share ?? 0);
-}
-
 /** Chooses the cover's two bars. Most are a whole and the part of it that the main fact is about. */
 function chooseBars(
   fact: MainFact,
@@ -66,15 +69,66 @@ function chooseBars(
       const partLabel = shares.say((it) => it.profile.work[shares.key].part);
       return [gpu, readTime(partLabel, busyMs * shares.share, 'queue')];
     }
-    case 'line':
-      return [whole, readTime(labels.oneLine, computeLineMs(profile), 'timer')];
     case 'sync':
       return [whole, readTime(labels.cpuWaits, hiddenSync?.waitMs, 'timer')];
-    case 'slow-tail':
-      return [{ ...whole, name: labels.median }, readTime(labels.mean, profile.slowTail?.meanMs, 'timer')];
     default:
       return [whole, gpu];
   }
+}
+
+/** The cover of a healthy call says that it is, since its costliest layer in large type would read as a fault. */
+function buildHealthyCover({ diagnosis: { healthyAt = 0 } }: ProfileStory, say: TextFormatter) {
+  const read = (name: string, amount: number, color: Reading['color']) => ({
+    name,
+    amount,
+    color,
+    shown: formatWholePercent(amount),
+  });
+  return {
+    tone: 'right',
+    lead: say((it) => it.profile.covers.healthy.lead),
+    punch: say((it) => it.profile.covers.healthy.punch),
+    readings: [
+      read(
+        say((it) => it.profile.covers.healthy.limit),
+        1,
+        'faint',
+      ),
+      read(
+        say((it) => it.profile.covers.healthy.reached),
+        healthyAt,
+        'event',
+      ),
+    ],
+    picture: undefined,
+  } satisfies Partial<CoverContent>;
+}
+
+/** These lines have a fact of their own to tell, such as a loop's count. */
+const LINE_COVERS: Partial<Record<LineStory['key'], keyof Words['profile']['covers']>> = {
+  rounds: 'rounds',
+  waitingRounds: 'rounds',
+  hiddenLoop: 'hiddenLoop',
+  cpuTensors: 'cpuTensors',
+  cpuUploads: 'cpuTensors',
+  products: 'products',
+};
+
+/** Where the user's line is the news, this returns the parts of the cover that show it. */
+export function buildLineCover(
+  { diagnosis: { mainFact } }: ProfileStory,
+  line: LineStory,
+  listing: Illustration | undefined,
+): Partial<CoverContent> | undefined {
+  if (mainFact === 'slow-tail') return undefined;
+  const picture = listing?.coverMarks;
+  const key = LINE_COVERS[line.key] ?? (mainFact === 'line' ? 'line' : undefined);
+  if (!key) return ['launches', 'loader'].includes(mainFact) ? { picture } : undefined;
+  return {
+    picture,
+    lead: line.say((it) => it.profile.covers[key].lead),
+    punch: line.say((it) => it.profile.covers[key].punch),
+  };
 }
 
 /** The cover states the diagnosis's main fact over an illustration, or else over two bars. */
@@ -84,9 +138,7 @@ export function buildProfileCover(
   illustration?: Illustration,
   showsLayers = false,
 ): CoverContent {
-  const { mainFact, line } = profile.diagnosis;
-  // An illustration shows how long the GPU waits. The line's share above it would be a second, different figure.
-  const fact = mainFact === 'line' && illustration ? 'idle' : mainFact;
+  const { mainFact: fact, line } = profile.diagnosis;
   const shares = buildSharesStory(profile, kit);
   const sayAboutFact =
     fact === 'work'
@@ -102,6 +154,8 @@ export function buildProfileCover(
     lead: say((it) => pickCoverTexts(fact, shares, it).lead),
     punch: say((it) => pickCoverTexts(fact, shares, it).punch),
     readings,
-    picture: illustration?.coverMarks,
+    picture:
+      fact === 'slow-tail' ? drawSlowRuns(profile, kit.layout.cover.bars, kit) : illustration?.coverMarks,
+    ...(isHealthy(profile) && buildHealthyCover(profile, shares.say)),
   };
 }

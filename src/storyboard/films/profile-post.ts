@@ -1,11 +1,13 @@
-// The post of the profile film: the bottleneck, what fills the GPU's time, the costly line, and the cure.
+// The post of the profile film: the bottleneck, the costly line, what fills the GPU's time, and the cure.
 import type { LayoutKit } from '../../parts/layout-kit';
-import { buildCureStory, type CureStory } from '../../story/cure';
-import { buildLineStory, type LineStory } from '../../story/line';
+import type { CureStory } from '../../story/cure';
+import type { LineStory } from '../../story/line';
+import { arrangeAsSource } from '../../story/listed-lines';
 import type { ProfileStory } from '../../story/profile';
 import { pickPaceTexts } from '../../story/profile-wording';
 import { buildSharesStory, type SharesStory } from '../../story/shares';
 import type { Words } from '../../words';
+import type { ActName } from '../acts';
 import {
   formatPostCredits,
   joinSentences,
@@ -32,41 +34,72 @@ function writeShares({ groups, say }: SharesStory, format: PostFormatter): strin
   return [say((it) => it.profile.operators.post), ...bullets];
 }
 
-function writeLine({ key, code, say }: LineStory, words: Words, format: PostFormatter): string[] {
+/** The code is the costly line, under the head of its loop if that is in the same function. */
+function writeLine({ key, listed, say }: LineStory, words: Words, format: PostFormatter): string[] {
+  const shown = listed.filter(
+    ({ id, role }) => role === 'costly' || (role === 'loop' && listed[0]?.loopIds.includes(id)),
+  );
+  const code = arrangeAsSource(shown, '    ').map((it) =>
+    it.role === 'loop' ? `${it.code}  # ${it.figure}` : it.code,
+  );
   return [
-    say((it) => it.profile.line.cases[key].post),
-    format.code(formatCodeBlock('python', [code]), words.comparison.change.leftOutPost),
+    say((it) => it.profile.line.cases[key].post, format.name),
+    format.code(formatCodeBlock('python', code), words.comparison.change.leftOutPost),
   ];
 }
 
-function writeCure({ key, lines, gain, say }: CureStory): string[] {
-  const diff = lines.map(({ sign, text }) => `${sign} ${text}`);
+function writeCure({ key, lines, gain, say }: CureStory, words: Words, format: PostFormatter): string[] {
+  const gainText = say((it) => it.profile.cure.gains[gain].post);
+  if (!key) {
+    const diff = formatCodeBlock(
+      'diff',
+      lines.map(({ sign, text }) => `${sign} ${text}`),
+    );
+    return [
+      say((it) => it.profile.cure.own.post),
+      format.ownCode(diff, words.comparison.change.leftOutPost),
+      gainText,
+    ];
+  }
   return [
-    say((it) => it.cures[key].post),
-    formatCodeBlock('diff', diff),
-    say((it) => it.profile.cure.gains[gain].post),
+    joinSentences([say((it) => it.cures[key].post), say((it) => it.profile.cure.example.post)]),
+    formatCodeBlock(
+      'python',
+      lines.map(({ text }) => text),
+    ),
+    gainText,
   ];
 }
 
-/** `showsOperators` tells whether the film has the act "operators". */
+/** What the film shows, which its post follows. `acts` are those between the line and the cure. */
+interface ShownParts {
+  acts: ActName[];
+  illustration?: Illustration;
+  line?: LineStory;
+  cure?: CureStory;
+}
+
 export function draftProfilePost(
   profile: ProfileStory,
+  { acts, illustration, line, cure }: ShownParts,
   kit: LayoutKit,
-  illustration: Illustration | undefined,
-  showsOperators: boolean,
 ): PostDraft {
   const shares = buildSharesStory(profile, kit);
-  const line = buildLineStory(profile, kit);
-  const cure = buildCureStory(profile, kit);
+  const showsOperators = acts.includes('operators');
+  // A film that only blames a line says nothing of the GPU's operators.
+  const isAboutLine = line?.isCause && !illustration && !showsOperators;
   const { key, groups, say } = shares;
   // The paragraphs for the acts "limit" and "layers" name the costliest work themselves.
   const isWorkIllustrated =
     illustration && (key === 'far-from-limit' || (key === 'plain' && !showsOperators));
-  const describesWork = groups.length > 0 && !isWorkIllustrated;
+  const describesWork = groups.length > 0 && !isWorkIllustrated && !isAboutLine;
   // An illustrated slow copy is given in the GPU's time. The CPU's wait would be a second figure for the same copy.
-  const describesBottleneck = !(illustration && key === 'pageable');
+  const describesBottleneck =
+    !(illustration && key === 'pageable') && !(isAboutLine && profile.diagnosis.pace === 'gpu');
   const listsShares =
-    groups.length > 1 && key !== 'little' && (showsOperators || !illustration || profile.stepPhases);
+    groups.length > 1 &&
+    key !== 'little' &&
+    (showsOperators || (!line && (!illustration || profile.stepPhases)));
 
   return (format, isBrief) => [
     [say((it) => pickProfileTopic(profile, it), format.name)],
@@ -77,13 +110,16 @@ export function draftProfilePost(
         ...format.optional([describesWork && say((it) => it.profile.work[key].post, format.name)]),
       ]),
     ],
-    retelling(['operators'], listsShares && !isBrief ? writeShares(shares, format) : []),
+    retelling(['line'], line ? writeLine(line, kit.words, format) : []),
     retelling(
       ['why', 'layers', 'limit'],
       format.optional([formatIllustrationPost(illustration, format.name)], 2),
     ),
-    retelling(['line'], line?.isCause ? writeLine(line, kit.words, format) : []),
-    retelling(['cure'], cure ? writeCure(cure) : [say((it) => it.profile.cure[chooseNoCureKey(profile)])]),
+    retelling(['operators'], listsShares && !isBrief ? writeShares(shares, format) : []),
+    retelling(
+      ['cure'],
+      cure ? writeCure(cure, kit.words, format) : [say((it) => it.profile.cure[chooseNoCureKey(profile)])],
+    ),
     formatPostCredits(profile.credits, profile.run?.measuredAt, format, isBrief),
   ];
 }

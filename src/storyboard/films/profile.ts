@@ -1,13 +1,16 @@
 // The profile film: why a call is slow, told with a measurement or a trace.
+import type { LayoutKit } from '../../parts/layout-kit';
+import { buildCureStory } from '../../story/cure';
+import { buildLineStory, type LineStory } from '../../story/line';
 import { NEEDS_PROFILE, type ProfileStory } from '../../story/profile';
 import { buildSharesStory } from '../../story/shares';
 import type { ActName } from '../acts';
 import type { Illustration } from '../scenes/illustration';
 import { type FilmDefinition, type FindIllustration, formatFindingNotices } from './film';
-import { buildProfileCover } from './profile-cover';
+import { buildLineCover, buildProfileCover } from './profile-cover';
 import { draftProfilePost } from './profile-post';
 
-/** The part of the film that shows what happens and why. The user's line and the cure follow it. */
+/** The part of the film that shows what happens and why. The cure follows it. */
 interface ProfileOutline {
   acts: ActName[];
   /** The illustration that the cover and the post use. */
@@ -16,11 +19,11 @@ interface ProfileOutline {
   showsLayers?: boolean;
 }
 
-/** The act "why" draws the cause. An act such as "line" is added only where it would not repeat that picture. */
-function chooseActsForCause({ diagnosis, operators, stepPhases }: ProfileStory): ActName[] {
-  const { pace, main, line, workFact } = diagnosis;
-  // The act "line", which follows, draws the whole call itself.
-  if (line?.isCause) return ['why'];
+/** The act "why" draws the cause. Another act is added only where it would not repeat that picture. */
+function chooseActsForCause({ diagnosis, operators, stepPhases }: ProfileStory, line?: LineStory): ActName[] {
+  const { pace, main, workFact } = diagnosis;
+  // The act "line", which goes first, draws the whole call itself.
+  if (line) return ['why'];
   const isWaiting = pace !== 'gpu' || (main?.code === 'hidden-sync' && workFact.kind !== 'pageable');
   if (isWaiting) return ['call', 'why'];
   // The act "operators" compares bars, so it needs at least two. It would also mislead about a chain of elementwise
@@ -60,36 +63,59 @@ function outlineFarFromLimit(
 }
 
 /** With nothing to illustrate, the film plays the call and shows its operators. */
-function outlinePlainCall({ diagnosis }: ProfileStory): ProfileOutline {
+function outlinePlainCall({ diagnosis }: ProfileStory, line?: LineStory): ProfileOutline {
   // The work of a mostly idle GPU matters little, so it is shown only if there is no cure to show instead.
-  const skipsOperators = diagnosis.idles === 'mostly' && diagnosis.cures.length > 0;
+  const { idles, cures } = diagnosis;
+  const skipsOperators = idles === 'mostly' && cures.length > 0;
+  // The act "line" draws the call itself. Where it holds the cause, the operators would only distract.
+  if (line?.isCause && line.why !== 'gpu') return { acts: cures.length > 0 ? [] : ['call'] };
+  if (line) return { acts: skipsOperators ? [] : ['operators'] };
   return { acts: skipsOperators ? ['call'] : ['call', 'operators'] };
 }
 
 /** Chooses the fewest acts that explain the diagnosis. */
-function outlineProfile(profile: ProfileStory, findIllustration: FindIllustration): ProfileOutline {
+function outlineProfile(
+  profile: ProfileStory,
+  line: LineStory | undefined,
+  findIllustration: FindIllustration,
+): ProfileOutline {
   const { pace, main } = profile.diagnosis;
+  // The act "line" draws tiny products, which explain more than their place on the roofline.
+  if (line?.products) return { acts: [] };
   const cause = findIllustration('why');
-  if (cause) return { acts: chooseActsForCause(profile), illustration: cause };
-  const plain = outlinePlainCall(profile);
+  if (cause) return { acts: chooseActsForCause(profile, line), illustration: cause };
+  const plain = outlinePlainCall(profile, line);
   if (pace !== 'gpu') return plain;
   if (!main) return outlineHealthyCall(profile, findIllustration) ?? plain;
   if (main.code === 'far-from-limit') return outlineFarFromLimit(profile, findIllustration) ?? plain;
   return plain;
 }
 
+/** A line that is only the busiest says nothing if more of the CPU's time lies outside the recorded lines. */
+function findTellingLine(profile: ProfileStory, kit: LayoutKit): LineStory | undefined {
+  const line = buildLineStory(profile, kit);
+  const isOutweighed =
+    line?.why === 'cpu' && !line.isCause && line.share < (profile.restOfLines?.cpuShare ?? 0);
+  return isOutweighed ? undefined : line;
+}
+
 export const profileFilm: FilmDefinition = {
   needs: NEEDS_PROFILE,
   measuredAs: 'torch',
-  plan({ profile }, kit, findIllustration) {
+  plan(story, kit, findIllustration) {
+    const { profile } = story;
     if (!profile) return undefined;
-    const { acts, illustration, showsLayers } = outlineProfile(profile, findIllustration);
+    const line = findTellingLine(profile, kit);
+    const cure = buildCureStory(story, kit);
+    const { acts, illustration, showsLayers } = outlineProfile(profile, line, findIllustration);
+    const lineCover = line && buildLineCover(profile, line, findIllustration('line'));
     return {
-      cover: buildProfileCover(profile, kit, illustration, showsLayers),
-      acts: profile.diagnosis.line?.isCause ? [...acts, 'line', 'cure'] : [...acts, 'cure'],
+      cover: { ...buildProfileCover(profile, kit, illustration, showsLayers), ...lineCover },
+      // The evidence goes before the act "why" too, because that act ends on a recipe.
+      acts: line ? ['line', ...acts, 'cure'] : [...acts, 'cure'],
       credits: profile.credits,
       say: buildSharesStory(profile, kit).say,
-      post: draftProfilePost(profile, kit, illustration, acts.includes('operators')),
+      post: draftProfilePost(profile, { acts, illustration, line, cure }, kit),
       findings: formatFindingNotices(profile.findings),
     };
   },

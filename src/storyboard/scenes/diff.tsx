@@ -3,14 +3,16 @@
 import { BarRow, layOutBarRows } from '../../parts/bar-rows';
 import { Captions } from '../../parts/captions';
 import { type DiffLine, MAX_DIFF_SIZE } from '../../parts/code/diff';
-import { HIGHLIGHT_TINT, makeLegible, tint } from '../../parts/colors';
-import { boxHeight, lerp, progressBetween } from '../../parts/geometry';
+import { HIGHLIGHT_TINT, makeLegible, pickTextColor, tint } from '../../parts/colors';
+import { boxHeight, inset, lerp, progressBetween } from '../../parts/geometry';
 import type { LayoutKit } from '../../parts/layout-kit';
 import { easeInOut, fadeInAfterMorph, lerpBox } from '../../parts/motion';
 import type { Reading } from '../../parts/readings';
 import { Panel, Rect } from '../../parts/shapes';
 import { useTheme } from '../../parts/theme';
+import { STYLE } from '../../parts/typography/faces';
 import { CodeText, Text } from '../../parts/typography/text';
+import { getLabelBox } from '../../parts/typography/typesetter';
 import { type Handover, OPENING_CUES, type ViewProps } from '../act';
 import { computeDiffHeight, type DiffPanel, layOutDiffPanel } from './diff-panel';
 
@@ -25,17 +27,32 @@ const CUES = {
 /** The code may take this share of the stage's height, or more if a diff of MAX_DIFF_SIZE needs more. */
 const CODE_SHARE = 0.62;
 const GAP = 22;
+/** An example of no more lines than this leaves more room for two bars. */
+const SHORT_EXAMPLE_LINES = 5;
+const TAG_HEIGHT = 48;
+const TAG_PADDING = 18;
 
+/** `exampleTag` marks code that is not the user's. It stands on the upper edge of a dashed panel. */
 export function layOutDiffScene(
   lines: DiffLine[],
   readings: Reading[],
   captions: Captions,
   kit: LayoutKit,
   previous: Handover,
+  exampleTag?: string,
 ) {
   const stage = { ...kit.layout.stage, top: kit.layout.stage.top - 12 };
-  const codeHeight = Math.max(boxHeight(stage) * CODE_SHARE, computeDiffHeight(MAX_DIFF_SIZE.rows));
-  const diff = layOutDiffPanel(lines, { ...stage, bottom: stage.top + codeHeight }, kit);
+  // An example gives up its share, because its tag has taken some of the bars' room.
+  const roomyHeight = exampleTag ? 0 : boxHeight(stage) * CODE_SHARE;
+  const isShort = exampleTag && readings.length > 1 && lines.length <= SHORT_EXAMPLE_LINES;
+  const codeHeight = Math.max(roomyHeight, computeDiffHeight(MAX_DIFF_SIZE.rows - (isShort ? 2 : 0)));
+  const codeTop = stage.top + (exampleTag ? TAG_HEIGHT - 14 : 0);
+  const diff = layOutDiffPanel(lines, { ...stage, top: codeTop, bottom: codeTop + codeHeight }, kit);
+  const tagBox = {
+    ...inset(stage, 2 * TAG_PADDING, 0),
+    top: codeTop - TAG_HEIGHT + 14,
+    bottom: codeTop + 10,
+  };
   const rows = layOutBarRows(readings, { ...stage, top: diff.panel.bottom + GAP }, kit);
   const previousLanes = previous.sides ?? previous.lanes;
   return {
@@ -45,8 +62,9 @@ export function layOutDiffScene(
     captions,
     scene: {
       diff,
-      // The code panel of the act before turns into the diff's.
-      fromPanel: previous.listing?.panel,
+      tag: exampleTag ? kit.typesetter.line(exampleTag, STYLE.label, tagBox) : undefined,
+      // The code panel of the act before turns into the diff's. The user's code never turns into an example.
+      fromPanel: exampleTag ? undefined : previous.listing?.panel,
       bars: rows.map((row, index) => ({ row, from: previousLanes?.[index] })),
       // An estimated second bar is drawn as an outline.
       isEstimate: false,
@@ -55,8 +73,16 @@ export function layOutDiffScene(
   };
 }
 
+interface DiffRowsProps {
+  rows: DiffPanel['rows'];
+  opened: number;
+  typed: number;
+  /** An example has no signs, and its slow lines are grey, because the user has no such lines to delete. */
+  isExample: boolean;
+}
+
 /** The old lines move apart to make room, and the added lines are typed in one after another. */
-function DiffRows({ rows, opened, typed }: { rows: DiffPanel['rows']; opened: number; typed: number }) {
+function DiffRows({ rows, opened, typed, isExample }: DiffRowsProps) {
   const theme = useTheme();
   const addedRows = rows.filter(({ sign }) => sign === '+');
   const signOpacity = progressBetween(opened, 0.5, 1);
@@ -67,10 +93,12 @@ function DiffRows({ rows, opened, typed }: { rows: DiffPanel['rows']; opened: nu
     const turn = addedRows.indexOf(row);
     const typedShare = sign === '+' ? progressBetween(typed * addedRows.length, turn, turn + 1) : 1;
     const typedText = code.text.slice(0, Math.ceil(code.text.length * typedShare));
+    if (isExample && sign === '-') return <Text key={index} label={code} color={theme.syntax.comment} />;
+    const offsetY = isExample ? 0 : startOffsetY * (1 - easeInOut(opened));
     return (
-      <g key={index} transform={`translate(0 ${startOffsetY * (1 - easeInOut(opened))})`}>
+      <g key={index} transform={`translate(0 ${offsetY})`}>
         {sign !== ' ' && <Rect box={box} radius={0} fill={fill} opacity={signOpacity} />}
-        <Text label={mark} color={makeLegible(color, fill)} opacity={signOpacity} />
+        {!isExample && <Text label={mark} color={makeLegible(color, fill)} opacity={signOpacity} />}
         <CodeText label={{ ...code, text: typedText }} />
       </g>
     );
@@ -79,7 +107,7 @@ function DiffRows({ rows, opened, typed }: { rows: DiffPanel['rows']; opened: nu
 
 export function DiffView({ scene, cues }: ViewProps<typeof layOutDiffScene>) {
   const theme = useTheme();
-  const { diff, fromPanel, bars, isEstimate } = scene;
+  const { diff, tag, fromPanel, bars, isEstimate } = scene;
   const arrived = fadeInAfterMorph(cues.rearrange);
   const panel = lerpBox(fromPanel ?? diff.panel, diff.panel, easeInOut(cues.rearrange));
   const shrunk = easeInOut(cues.shrink);
@@ -87,8 +115,22 @@ export function DiffView({ scene, cues }: ViewProps<typeof layOutDiffScene>) {
   return (
     <>
       <Panel box={panel} fill={theme.code} opacity={fromPanel ? 1 : arrived} />
+      {tag && (
+        <g opacity={arrived}>
+          <Rect
+            box={panel}
+            radius={20}
+            fill="none"
+            stroke={theme.accent}
+            strokeWidth={4}
+            strokeDasharray="14 10"
+          />
+          <Rect box={inset(getLabelBox(tag), -TAG_PADDING, -5)} radius={14} fill={theme.accent} />
+          <Text label={tag} color={pickTextColor(theme.accent)} />
+        </g>
+      )}
       <g data-part="code" opacity={arrived}>
-        <DiffRows rows={diff.rows} opened={cues.open} typed={cues.type} />
+        <DiffRows rows={diff.rows} opened={cues.open} typed={cues.type} isExample={Boolean(tag)} />
       </g>
       {bars.map(({ row, from }, index) => (
         <BarRow

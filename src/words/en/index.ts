@@ -25,6 +25,7 @@ const grammar: Grammar = {
     lines: pluralize('line', 'lines'),
     cures: pluralize('fix', 'fixes'),
     times: pluralize('time', 'times'),
+    products: pluralize('product', 'products'),
     variants: pluralize('variant', 'variants'),
     medianOf: (formatted, count) => (count === 1 ? 'one run' : `median of ${formatted} runs`),
   },

@@ -74,7 +74,6 @@ export const labels = {
     mean: 'Mean',
     before: 'Before',
     after: 'After',
-    oneLine: 'One line',
     now: 'Now',
     atBest: 'At best',
     atStake: 'Can be sped up',

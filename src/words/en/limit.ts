@@ -13,10 +13,15 @@ export const limit = {
     intensity: 'operations per byte →',
     ofTime: '{value} of the time',
     ofLimit: '{value} peak',
-    wholeCall: 'the whole call: {value} of the limit',
+    wholeCall: 'in all: {value} of the limit',
     slower: 'slower',
   },
   onePatch: 'Its filter is as large as its input',
+  healthy: {
+    title: 'Nothing is plainly wasted',
+    headline: 'In all, {reached} of the limit',
+    detail: 'This {top} alone reaches {limit}',
+  },
   beside: {
     headline: '{top}: {limit} of the limit',
     detail: 'The {second} beside it reaches {secondShare}',

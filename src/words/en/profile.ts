@@ -9,19 +9,31 @@ export const profile = {
     trace: 'Reading a torch.profiler trace',
   },
 
+  units: { call: 'call', step: 'step' },
+
   covers: {
+    rounds: { lead: 'A Python loop runs', punch: '{times} a {call}' },
+    hiddenLoop: { lead: 'A hidden loop runs', punch: '{times} a {call}' },
+    cpuTensors: { lead: 'One line of a GPU model', punch: 'runs on the CPU' },
+    products: { lead: '{products}', punch: 'of {size} matrices' },
+    healthy: {
+      lead: 'All is well here:',
+      punch: '{limit} of the limit',
+      limit: 'The card’s limit',
+      reached: 'This code',
+    },
     line: { lead: 'One line eats', punch: '{share} of the time' },
     anomaly: { lead: 'Someone left on', punch: 'detect_anomaly' },
     loader: { lead: 'The GPU waits for data', punch: '{idle} of the time' },
-    launches: { lead: '{kernels} in one call', punch: 'CPU can’t keep up' },
+    launches: { lead: '{kernels} in one {call}', punch: 'CPU can’t keep up' },
     gpu: { lead: 'In this call', punch: 'the GPU sets the pace' },
     setUp: { lead: 'This trace caught', punch: 'a cold start' },
   },
 
   call: {
-    title: 'One call, start to end',
+    title: 'One {call}, start to end',
     traceTitle: 'One step, under a profiler',
-    post: 'One call takes {total}.',
+    post: 'One {call} takes {total}.',
     partialPost: 'Under the profiler, the step takes {total} after its set-up.',
     tracePost: 'Under the profiler, one step takes {total}.',
     gpu: {
@@ -33,6 +45,11 @@ export const profile = {
       headline: 'The GPU is idle {idle} of the time',
       detail: 'It waits for the DataLoader',
       post: 'The GPU is idle {idle} of the time, waiting for the DataLoader.',
+    },
+    idleStep: {
+      headline: 'The GPU is idle {idle} of the time',
+      detail: 'It works for {busy} of {total}',
+      post: 'The GPU is idle {idle} of the time.',
     },
     setUp: {
       headline: 'This is a first call',
@@ -221,8 +238,58 @@ export const profile = {
   },
 
   line: {
-    title: 'The line that holds it up',
+    title: 'Your code, line by line',
+    shares: {
+      cpu: 'share of the CPU’s time',
+      gpu: 'share of the GPU’s time',
+      withBackward: 'share of the GPU’s time, with backward',
+      waits: 'share of the time',
+      'slow-runs': 'share of a slow run',
+    },
+    total: 'The whole {call}: {total}',
+    idle: 'The GPU idles for {idle} of {total}',
+    labels: {
+      wholeLoop: 'the whole loop: {value}',
+      sketch: 'a sketch',
+      usualRun: 'a usual run: {value}',
+      slowRun: 'a slow one: {value}',
+    },
     cases: {
+      waitingRounds: {
+        headline: 'The loop runs {times}',
+        detail: 'And waits for the GPU in each round',
+        post: 'A loop runs {times} in one {call}, and waits for the GPU in each round. This is its costliest line:',
+      },
+      hiddenLoop: {
+        headline: 'This line hides a loop',
+        detail: 'It calls {top} {times}',
+        post: 'This line hides a loop. It calls {top} {times} in one {call}, and takes {share} of the CPU’s time:',
+      },
+      cpuUploads: {
+        headline: 'This line computes on the CPU',
+        detail: 'And uploads the result {times}',
+        post: 'This line computes on CPU tensors, uploads the result {times}, and takes {share} of the CPU’s time:',
+      },
+      products: {
+        headline: '{products} of {size}',
+        detail: 'Each is too small for the GPU',
+        post: 'One line takes {share} of the GPU’s time, in {products} of {size} matrices. Each is too small for the GPU:',
+      },
+      costliest: {
+        headline: 'The costliest line',
+        detail: 'It takes {share} of the GPU’s time',
+        post: 'The costliest line takes {share} of the GPU’s time:',
+      },
+      restart: {
+        headline: 'The workers start anew',
+        detail: 'The CPU waits {share} of its time for batches',
+        post: 'Here the CPU spends {share} of its time waiting for batches:',
+      },
+      busiest: {
+        headline: 'The CPU is busiest here',
+        detail: 'That is {share} of its time',
+        post: 'The CPU is busiest here, for {share} of its time:',
+      },
       busy: {
         headline: 'The GPU waits for one line',
         detail: 'It takes {share} of the CPU’s time',
@@ -231,7 +298,7 @@ export const profile = {
       rounds: {
         headline: 'The loop runs {times}',
         detail: 'Each round is too small for the GPU',
-        post: 'A loop runs {times} in one call, on work too small for the GPU:',
+        post: 'A loop runs {times} in one {call}, on work too small for the GPU:',
       },
       cpuTensors: {
         headline: 'This line computes on the CPU',
@@ -265,8 +332,8 @@ export const profile = {
       },
       waits: {
         headline: 'Here the CPU waits for the GPU',
-        detail: 'That is {share} of the call',
-        post: 'The CPU waits here for {share} of the call:',
+        detail: 'That is {share} of the {call}',
+        post: 'The CPU waits here for {share} of the {call}:',
       },
       copy: {
         headline: 'Here the CPU waits for a copy',
@@ -294,8 +361,16 @@ export const profile = {
   cure: {
     title: 'What to do',
     none: 'The recording shows no known cure.',
-    healthy: 'Nothing is plainly wasted: the call runs at {limit} of the card’s limit.',
+    healthy: 'Nothing is plainly wasted: the {call} runs at {limit} of the card’s limit.',
     noneHelped: 'No cure that was tried helped.',
+    example: {
+      tag: 'an example, not your code',
+      slow: 'slow',
+      fast: 'faster',
+      stock: 'also: nn.LSTM, torchvision.ops.nms',
+      post: 'For example:',
+    },
+    own: { headline: 'The change takes {lines}', post: 'Here is the change:' },
     comments: codeComments,
     gains: {
       measured: { detail: 'Measured: {change} faster', post: 'Measured: with {cure} it is {change} faster.' },

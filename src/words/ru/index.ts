@@ -32,6 +32,7 @@ const grammar: Grammar = {
     lines: pluralize('строка', 'строки', 'строк'),
     cures: pluralize('правка', 'правки', 'правок'),
     times: pluralize('раз', 'раза', 'раз'),
+    products: pluralize('умножение', 'умножения', 'умножений'),
     variants: pluralize('вариант', 'варианта', 'вариантов'),
     medianOf: (formatted, count) =>
       count === 1

@@ -76,7 +76,6 @@ export const labels: typeof english = {
     mean: 'Среднее',
     before: 'Было',
     after: 'Стало',
-    oneLine: 'Одна строка',
     now: 'Сейчас',
     atBest: 'В лучшем случае',
     atStake: 'Можно ускорить',

@@ -15,10 +15,15 @@ export const limit: typeof english = {
     intensity: 'операций на байт →',
     ofTime: '{value} времени',
     ofLimit: '{value} пика',
-    wholeCall: 'весь вызов: {value} от предела',
+    wholeCall: 'в целом: {value} от предела',
     slower: 'медленнее',
   },
   onePatch: 'Причина — ядро размером со вход',
+  healthy: {
+    title: 'Явных потерь нет',
+    headline: 'В целом — {reached} от предела',
+    detail: 'А этот {top} выжимает {limit}',
+  },
   beside: {
     headline: '{top}: {limit} от предела',
     detail: 'А соседний {second} выжимает {secondShare}',

@@ -9,19 +9,31 @@ export const profile: typeof english = {
     trace: 'Разбираем трейс torch.profiler',
   },
 
+  units: { call: 'вызов', step: 'шаг' },
+
   covers: {
+    rounds: { lead: 'Цикл на Python крутится', punch: '{times} за {call}' },
+    hiddenLoop: { lead: 'Скрытый цикл крутится', punch: '{times} за {call}' },
+    cpuTensors: { lead: 'Модель на GPU, а строка', punch: 'считает на CPU' },
+    products: { lead: '{products}', punch: 'матриц {size}' },
+    healthy: {
+      lead: 'Тут всё в порядке:',
+      punch: '{limit} от предела',
+      limit: 'Предел карты',
+      reached: 'Этот код',
+    },
     line: { lead: 'Одна строка съедает', punch: '{share} времени' },
     anomaly: { lead: 'Забыли выключить', punch: 'detect_anomaly' },
     loader: { lead: 'GPU ждёт данные', punch: '{idle} времени' },
-    launches: { lead: '{kernels} за вызов', punch: 'CPU не успевает' },
+    launches: { lead: '{kernels} за {call}', punch: 'CPU не успевает' },
     gpu: { lead: 'В этом вызове', punch: 'темп задаёт GPU' },
     setUp: { lead: 'В трейс попал', punch: 'холодный старт' },
   },
 
   call: {
-    title: 'Один вызов от начала до конца',
+    title: 'Один {call} от начала до конца',
     traceTitle: 'Один шаг под профайлером',
-    post: 'Один вызов занимает {total}.',
+    post: 'Один {call} занимает {total}.',
     partialPost: 'Под профайлером шаг занимает {total}, не считая инициализации.',
     tracePost: 'Под профайлером один шаг занимает {total}.',
     gpu: { headline: 'Темп задаёт GPU', detail: 'Он работает {busy} из {total}', post: 'Темп задаёт GPU.' },
@@ -29,6 +41,11 @@ export const profile: typeof english = {
       headline: 'GPU простаивает {idle} времени',
       detail: 'Он ждёт батч от DataLoader',
       post: 'GPU простаивает {idle} времени: ждёт батч от DataLoader.',
+    },
+    idleStep: {
+      headline: 'GPU простаивает {idle} времени',
+      detail: 'Он работает {busy} из {total}',
+      post: 'GPU простаивает {idle} времени.',
     },
     setUp: {
       headline: 'Это первый вызов',
@@ -173,7 +190,7 @@ export const profile: typeof english = {
       post: '{share} времени GPU уходит на повторный forward из-за checkpointing.',
     },
     'far-from-limit': {
-      lead: 'Узкое место выдаёт',
+      lead: 'GPU занят, а выжимает',
       punch: '{limit} от предела',
       part: '{top}',
       headline: 'Узкое место — {top}',
@@ -215,8 +232,58 @@ export const profile: typeof english = {
   },
 
   line: {
-    title: 'Строка, которая тормозит',
+    title: 'Твой код, строка за строкой',
+    shares: {
+      cpu: 'доля времени CPU',
+      gpu: 'доля времени GPU',
+      withBackward: 'доля времени GPU, вместе с backward',
+      waits: 'доля времени',
+      'slow-runs': 'доля медленного прогона',
+    },
+    total: 'весь {call}: {total}',
+    idle: '{call}: {total} · GPU простаивает {idle}',
+    labels: {
+      wholeLoop: 'весь цикл: {value}',
+      sketch: 'схема',
+      usualRun: 'обычный прогон: {value}',
+      slowRun: 'медленный: {value}',
+    },
     cases: {
+      waitingRounds: {
+        headline: 'Цикл крутится {times}',
+        detail: 'И на каждом витке ждёт GPU',
+        post: 'Цикл крутится {times} за {call} и на каждом витке ждёт GPU. Дороже всего в нём эта строка:',
+      },
+      hiddenLoop: {
+        headline: 'В строке спрятан цикл',
+        detail: 'Она {times} вызывает {top}',
+        post: 'В этой строке спрятан цикл: она дёргает {top} {times} за {call} и съедает {share} времени CPU.',
+      },
+      cpuUploads: {
+        headline: 'Эта строка считает на CPU',
+        detail: 'И {times} копирует результат на GPU',
+        post: 'Эта строка считает на CPU и {times} копирует результат на GPU. На неё уходит {share} времени CPU:',
+      },
+      products: {
+        headline: '{products} {size}',
+        detail: 'Каждое слишком мелкое для GPU',
+        post: '{share} времени GPU уходит на одну строку. В ней {products} матриц {size}, и каждое слишком мелкое для GPU:',
+      },
+      costliest: {
+        headline: 'Самая дорогая строка',
+        detail: 'Это {share} времени GPU',
+        post: 'Самая дорогая строка занимает {share} времени GPU:',
+      },
+      restart: {
+        headline: 'Воркеры стартуют заново',
+        detail: 'CPU ждёт батчи {share} времени',
+        post: 'Здесь CPU ждёт батчи {share} времени:',
+      },
+      busiest: {
+        headline: 'Дольше всего CPU сидит здесь',
+        detail: 'Это {share} его времени',
+        post: 'Дольше всего CPU сидит здесь, {share} времени:',
+      },
       busy: {
         headline: 'GPU ждёт одну строку',
         detail: 'На неё уходит {share} времени CPU',
@@ -224,8 +291,8 @@ export const profile: typeof english = {
       },
       rounds: {
         headline: 'Цикл крутится {times}',
-        detail: 'Каждый шаг слишком мал для GPU',
-        post: 'Цикл крутится {times} за вызов, и каждый шаг слишком мал для GPU:',
+        detail: 'Python возится с каждой мелочью',
+        post: 'Цикл крутится {times} за {call}, и Python возится с каждой мелочью по отдельности:',
       },
       cpuTensors: {
         headline: 'Эта строка считает на CPU',
@@ -259,8 +326,8 @@ export const profile: typeof english = {
       },
       waits: {
         headline: 'Здесь CPU ждёт GPU',
-        detail: 'Это {share} времени вызова',
-        post: 'Здесь CPU ждёт {share} времени вызова:',
+        detail: 'Это {share} всего времени',
+        post: 'Здесь CPU ждёт {share} всего времени:',
       },
       copy: {
         headline: 'Здесь CPU ждёт копирования',
@@ -268,7 +335,7 @@ export const profile: typeof english = {
         post: 'Здесь CPU ждёт копирования:',
       },
       loop: {
-        headline: 'Она ждёт GPU {times}',
+        headline: 'Строка ждёт GPU {times}',
         detail: 'И каждый раз очередь пустеет',
         post: 'Эта строка ждёт GPU {times}:',
       },
@@ -278,7 +345,7 @@ export const profile: typeof english = {
         post: 'Здесь идёт перекомпиляция — {share} медленного прогона:',
       },
       stalls: {
-        headline: 'Здесь вызов и застревает',
+        headline: 'Здесь {call} и застревает',
         detail: 'Это {share} медленного прогона',
         post: 'На эту строку уходит {share} медленного прогона:',
       },
@@ -287,9 +354,17 @@ export const profile: typeof english = {
 
   cure: {
     title: 'Что делать',
-    none: 'Готового рецепта запись не подсказывает.',
-    healthy: 'Явных потерь нет: вызов выжимает {limit} от предела карты.',
+    none: 'Готового рецепта тут нет.',
+    healthy: 'Явных потерь нет: {call} выжимает {limit} от предела карты.',
     noneHelped: 'Из опробованных приёмов не помог ни один.',
+    example: {
+      tag: 'пример, а не твой код',
+      slow: 'медленно',
+      fast: 'быстрее',
+      stock: 'ещё: nn.LSTM, torchvision.ops.nms',
+      post: 'Например:',
+    },
+    own: { headline: 'Вся правка — {lines}', post: 'Вот правка:' },
     comments: {
       overwritten: 'следующий вызов затрёт результат',
       forwardOnly: 'backward() и step() — снаружи',
@@ -323,8 +398,8 @@ export const profile: typeof english = {
         post: 'По оценке, останется около {after}. Точно скажет замер.',
       },
       stake: {
-        detail: 'Приём касается {share} времени',
-        post: 'Приём касается примерно {share} времени. Сколько выиграешь, покажет замер.',
+        detail: 'На кону {share} времени',
+        post: 'На кону около {share} времени. Сколько выиграешь, покажет замер.',
       },
       tail: {
         detail: 'По оценке, среднее упадёт до медианы',

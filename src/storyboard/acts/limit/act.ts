@@ -171,6 +171,8 @@ function illustrateLimit({ profile }: Story, kit: LayoutKit): Illustration | und
     pickTexts: ({ limit: texts }) => ({
       title: texts.titles[top.isNear ? 'near' : top.isFar ? 'far' : 'between'],
       ...texts[chooseCaptionKey(shown, callOfLimit)],
+      // The cover and the post of a healthy call give the whole call's share, so the verdict does too.
+      ...(healthyAt && cures.length === 0 && texts.healthy),
       ...(cures[0]?.code === 'patches-as-product' && { detail: texts.onePatch }),
     }),
     say: kit.sayWith({
@@ -179,6 +181,7 @@ function illustrateLimit({ profile }: Story, kit: LayoutKit): Illustration | und
       share: formatNonzeroPercent(top.share),
       limit: formatNonzeroPercent(top.ofLimit),
       change: halfPeakTflops ? formatFactor(halfPeakTflops, peakTflops, kit.words) : slowdown,
+      reached: mapDefined(healthyAt, formatNonzeroPercent),
       second: healthy && nameOperation(healthy),
       secondShare: mapDefined(healthy?.ofLimit ?? callOfLimit, formatNonzeroPercent),
     }),
