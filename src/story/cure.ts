@@ -16,6 +16,8 @@ export interface CureStory {
   /** The key of the cure's texts. It is absent if the lines are the author's own change, and not an example. */
   key?: CureKey;
   lines: DiffLine[];
+  /** Whether --tune measured several cures together, so that the first one's tip would claim their whole gain. */
+  isCombined: boolean;
   /** The key of the text that says what is known about the gain. */
   gain: keyof Words['profile']['cure']['gains'];
   /** The time now and, if it was measured or can be estimated, the time after the cure. */
@@ -118,6 +120,7 @@ export function buildCureStory(
     ...describeGain(cure, profile, words),
     key: advised && !ownChange ? chooseExampleKey(advised) : undefined,
     lines,
+    isCombined: (measured?.cures.length ?? 0) > 1,
     say: sayWith({
       ...profile.figures,
       change: speedup ? formatSpeedChange(speedup, words) : undefined,

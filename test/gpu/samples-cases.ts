@@ -105,9 +105,10 @@ scaler.update()`,
   'remove-loop': {
     given: 'n, counts = 5, torch.zeros(5).long().cuda()',
     each: 'x = (x.flatten().abs() * 2).long()',
-    keep: 'counts.clone()',
+    keep: 'counts[:n].clone()',
   },
   'remove-loop model': { each: 'batch = x', tolerance: 0.001 },
+  'remove-loop filling': { each: 'values = x.flatten()[:9].tolist(); x = torch.zeros(9)', keep: 'x' },
   'remove-loop hidden': { keep: 'total', tolerance: 0.001 },
   'remove-loop sequential': { each: 'x = x.clone()', keep: 'x', tolerance: 0.001 },
   'compute-on-gpu': { given: 'n = 8', keep: 'mask * x.sum()', holds: 'mask.is_cuda' },
@@ -189,7 +190,7 @@ type Printed = [name: string, cure: Cure];
 export const PRINTED: Printed[] = [
   ...CURE_CODES.map((code): Printed => [code, { code }]),
   ['loader-workers more', { code: 'loader-workers', variant: 'more' }],
-  ...(['model', 'hidden', 'sequential'] as const).map((variant): Printed => [
+  ...(['model', 'filling', 'hidden', 'sequential'] as const).map((variant): Printed => [
     `remove-loop ${variant}`,
     { code: 'remove-loop', variant },
   ]),

@@ -70,6 +70,6 @@ test('two slow runs are not the news about a loader that starves every run', () 
     all.map((ms, run) => (run === 5 || run === 13 ? ms + 500 : ms)),
   ]);
   const said = saidIn('a healthy step', { timings: { ...timings, samples: Object.fromEntries(slowed) } });
-  expect(said[0]).toMatch(/^The GPU waits for data/);
+  expect(said[0]).toMatch(/^The GPU sits idle/);
   expect(said.at(-1)).toContain('at stake');
 });

@@ -25,7 +25,7 @@ const codeOf = (act: any) => act.scene.diff.rows.map((it) => `${it.sign}${it.cod
 
 test('tells the pace, the work, the line and the cure', () => {
   expect(saidIn('a starved loader', { acts: ['call', 'operators', 'line', 'cure'] })).toEqual([
-    'The GPU waits for data 99% of the time',
+    'The GPU sits idle 99% of the time',
     'One call, start to end / The GPU is idle 99% of the time / It waits for the DataLoader',
     'Where the GPU’s time goes / All this takes just 2.98 ms / Faster kernels would gain little',
     'Your code, line by line / Each batch is held up here / This line takes 85% of the CPU’s time',
@@ -62,9 +62,9 @@ test.each([
   // One pass over 1.07 GB at 3,008 GB/s takes 0.357 ms, and the GPU idles for 0.03.
   ['everyday/gelu_by_hand', ['Now 3.88 ms', 'Could become ≈ 0.387 ms']],
   // The file does not say how many cores are free.
-  ['models/starved_loader', ['Can be sped up 196 ms']],
+  ['models/starved_loader', ['Spent on this now 196 ms']],
   // This file holds no peaks, so what remains is unknown.
-  ['models/odd_vocab', [expect.stringMatching(/^Can be sped up/)]],
+  ['models/odd_vocab', [expect.stringMatching(/^Spent on this now/)]],
 ])('a second bar of the cure of %s is what remains', (name, bars) => {
   const { scene } = boardOf('linear', { timings: fixture(name), film: 'profile', locale: 'en' }).acts.at(-1);
   expect(scene.bars.map(({ row }) => spaced(`${row.name.text} ${row.figure.text}`))).toEqual(bars);

@@ -100,9 +100,7 @@ test('a line is charged only with its own wait', () => {
 });
 
 test('a GPU that waits for the workers of a loader says so, and its phases are not called the whole step', () => {
-  expect(profiled(fixture('field/two_workers'))).toMatch(
-    /The GPU waits for data[^]*The workers cannot keep up/,
-  );
+  expect(profiled(fixture('field/two_workers'))).toMatch(/The GPU sits idle[^]*The workers cannot keep up/);
   const step = fixture('models/starved_loader');
   for (const row of step.timeline.operators.slice(0, 3)) row.phase = 'backward';
   const { subtitles } = boardOf('linear', {

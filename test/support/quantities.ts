@@ -82,7 +82,7 @@ export const OF_ONE_CALL: Record<string, Quantity> = {
     phrases: [
       String.raw`(?:idle for|GPU idle) [\d.]+ \S+ \(#\)`,
       'idle(?: for|:)? # of the time',
-      '(?:waits for the CPU|waits for data) # of the time',
+      'waits for the CPU # of the time',
     ],
   },
   "the idle share of a whole trace's span": {

@@ -10,6 +10,8 @@ export interface TimeAfterCure {
   restMs?: number;
   /** Whether the call cannot get faster than `restMs`. Otherwise that time is an estimate, which may be beaten. */
   isLimit?: boolean;
+  /** The part of the call's time that the cure acts on, where that is less than the finding's waste. */
+  affectedMs?: number;
 }
 
 export interface CureEstimate extends TimeAfterCure {
@@ -29,7 +31,7 @@ export interface CureDefinition {
   estimateTimeAfter?: (finding: Finding, facts: CallFacts) => TimeAfterCure;
   /** For a cure that can help where no finding explains the call: its estimate, or nothing if it does not apply. */
   estimateWithoutFinding?: (facts: CallFacts) => CureEstimate | undefined;
-  /** Whether it speeds up the kernels, and not their launches or the waits. The act "checklist" gives such a cure no card. */
+  /** Whether it speeds up the kernels, and not their launches or the waits. The explainer leaves such a cure out. */
   speedsKernels?: boolean;
   /** The cures of --tune that measure it. */
   tune?: TunedCure[];

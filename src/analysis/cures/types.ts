@@ -81,6 +81,8 @@ export interface CureDetails {
     | 'explicit'
     /** `remove-loop` for a loop that calls a model in each round. */
     | 'model'
+    /** `remove-loop` for a loop that launches no kernel, as one that fills a tensor on the CPU. */
+    | 'filling'
     /** `remove-loop` for a loop inside a function that the line calls, such as Python's sum(). */
     | 'hidden'
     /** `remove-loop` for a loop whose rounds depend on each other. */

@@ -100,23 +100,39 @@ function findCopyDirection({ operators }: CallFacts): CureDetails {
   return { variant: costliestCopy?.kind === 'upload' ? undefined : 'readback' };
 }
 
-function planLoopRemoval({ isSequential, model, rounds, waits, hides }: Finding<'python-loop'>): Applies {
+function planLoopRemoval({
+  isSequential,
+  model,
+  rounds,
+  kernels,
+  waits,
+  hides,
+}: Finding<'python-loop'>): Applies {
   // Nothing shows whether the calls that a library makes depend on each other.
   if (hides?.kind === 'model') return false;
   // A loop that waits in each round gets `batch-loop`, which says more.
-  if (!isSequential) return waits < rounds && { variant: hides ? 'hidden' : model && 'model' };
+  if (!isSequential) {
+    const plainVariant = kernels === 0 ? 'filling' : undefined;
+    return waits < rounds && { variant: hides ? 'hidden' : model ? 'model' : plainVariant };
+  }
   // No stock operation feeds a model's answer back to it through the CPU.
   return !(model && waits > 0) && { variant: 'sequential' };
+}
+
+/** The GPU also idles while the CPU does other things, which no change to the loader can save. */
+function limitToLoaderTime({ code, savedMs = 0 }: Finding, { cpuCosts, callMs }: CallFacts): TimeAfterCure {
+  const loaderShare = sum(cpuCosts, ({ under, share }) => (under?.startsWith('loader') ? share : 0));
+  return code === 'gpu-idle' ? { affectedMs: Math.min(savedMs, loaderShare * callMs) } : {};
 }
 
 const PLAIN_LOOP_SAMPLE = [
   '-for k in range(n):',
   '-    counts[k] = (x == k).sum()',
-  '+k = torch.arange(n, device=x.device)',
-  '+counts = (x[:, None] == k).sum(0)',
+  '+counts = x.bincount(minlength=n)',
 ];
 const LOOP_SAMPLES: Record<string, string[]> = {
   model: ['-y = [model(x[None]) for x in batch]', '-y = torch.cat(y)', '+y = model(batch)'],
+  filling: ['-for i, value in enumerate(values):', '-    x[i] = value', '+x = torch.tensor(values)'],
   hidden: ['-total = sum(x)', '+total = x.sum(0)'],
   sequential: ['-for t in range(1, len(x)):', '-    x[t] += x[t - 1]', '+x = x.cumsum(0)'],
 };
@@ -237,6 +253,7 @@ export const WAITING_CURES: Record<WaitingCureCode, CureDefinition> = {
   'keep-workers': {
     appliesTo: (finding, { execution }) =>
       isCpuBusyWith('loader-workers', finding) && execution.startsWorkers,
+    estimateTimeAfter: limitToLoaderTime,
     sample: [
       ' loader = DataLoader(  # {madeOnce}',
       '     data, batch_size, num_workers=n,',
@@ -249,6 +266,7 @@ export const WAITING_CURES: Record<WaitingCureCode, CureDefinition> = {
     appliesTo: (finding, { execution }) =>
       isCpuBusyWith('loader', finding) ||
       (isCpuBusyWith('loader-workers', finding) && execution.startsWorkers === false && { variant: 'more' }),
+    estimateTimeAfter: limitToLoaderTime,
     sample: ({ variant }) => [
       ' loader = DataLoader(  # {madeOnce}',
       ...(variant === 'more'

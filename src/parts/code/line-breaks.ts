@@ -26,7 +26,7 @@ const PLACES: [pattern: RegExp, cost: number][] = [
   [/(?<=[\p{L}\d_)\]])(?<!\de)(?<!\*)[-+*/](?![=>])/gu, 20],
   [/(?<=[-+*/%@<>]) /g, 60],
   [/(?<=\S) (?! *\\$)/g, 30],
-  [/(?<=[\p{L}_]\d*)\.(?=[\p{L}_])/gu, 30],
+  [/(?<=[\p{L}_]\d*)\.(?=[\p{L}_])/gu, 70],
 ];
 const COST = { row: 8, perBracket: 10, backslash: 16, insideTerm: 50 };
 /** Brackets with no more characters than this between them are read as one term, as in `softmax(dim=-1)`. */

@@ -76,7 +76,7 @@ export const labels = {
     after: 'After',
     now: 'Now',
     atBest: 'At best',
-    atStake: 'Can be sped up',
+    atStake: 'Spent on this now',
     withoutIt: 'Could become',
     withoutStalls: 'With no slow runs',
     asItWas: 'As it was',

@@ -24,7 +24,7 @@ export const profile = {
     },
     line: { lead: 'One line eats', punch: '{share} of the time' },
     anomaly: { lead: 'Someone left on', punch: 'detect_anomaly' },
-    loader: { lead: 'The GPU waits for data', punch: '{idle} of the time' },
+    loader: { lead: 'The GPU sits idle', punch: '{idle} of the time' },
     launches: { lead: '{kernels} in one {call}', punch: 'CPU can’t keep up' },
     gpu: { lead: 'In this call', punch: 'the GPU sets the pace' },
     setUp: { lead: 'This trace caught', punch: 'a cold start' },
@@ -373,7 +373,11 @@ export const profile = {
     own: { headline: 'The change takes {lines}', post: 'Here is the change:' },
     comments: codeComments,
     gains: {
-      measured: { detail: 'Measured: {change} faster', post: 'Measured: with {cure} it is {change} faster.' },
+      measured: {
+        headline: 'Use {cure}',
+        detail: 'Measured: {change} faster',
+        post: 'Measured: with {cure} it is {change} faster.',
+      },
       limit: {
         detail: 'Estimated at best: {change} faster',
         post: 'By our estimate it gets at most {change} faster. Only a measurement can tell.',

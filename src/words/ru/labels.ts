@@ -78,7 +78,7 @@ export const labels: typeof english = {
     after: 'Стало',
     now: 'Сейчас',
     atBest: 'В лучшем случае',
-    atStake: 'Можно ускорить',
+    atStake: 'Сейчас на это уходит',
     withoutIt: 'Может стать',
     withoutStalls: 'Без тормозов',
     asItWas: 'Как было',

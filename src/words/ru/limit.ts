@@ -9,7 +9,7 @@ export const limit: typeof english = {
   },
   labels: {
     memory: 'предел памяти',
-    compute: 'предел счёта{value}',
+    compute: 'предел вычислений{value}',
     card: 'предел карты',
     bandwidth: '{value} ТБ/с',
     intensity: 'операций на байт →',

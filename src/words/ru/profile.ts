@@ -3,7 +3,7 @@ import type { profile as english } from '../en/profile';
 
 export const profile: typeof english = {
   topics: {
-    slow: 'Почему тормозит {workload}',
+    slow: '{workload}: что тормозит',
     short: 'Почему тормозит модель',
     plain: '{workload}: куда уходит время',
     trace: 'Разбираем трейс torch.profiler',
@@ -14,7 +14,7 @@ export const profile: typeof english = {
   covers: {
     rounds: { lead: 'Цикл на Python крутится', punch: '{times} за {call}' },
     hiddenLoop: { lead: 'Скрытый цикл крутится', punch: '{times} за {call}' },
-    cpuTensors: { lead: 'Модель на GPU, а строка', punch: 'считает на CPU' },
+    cpuTensors: { lead: 'Модель на GPU,', punch: 'а строка — на CPU' },
     products: { lead: '{products}', punch: 'матриц {size}' },
     healthy: {
       lead: 'Тут всё в порядке:',
@@ -24,7 +24,7 @@ export const profile: typeof english = {
     },
     line: { lead: 'Одна строка съедает', punch: '{share} времени' },
     anomaly: { lead: 'Забыли выключить', punch: 'detect_anomaly' },
-    loader: { lead: 'GPU ждёт данные', punch: '{idle} времени' },
+    loader: { lead: 'GPU простаивает', punch: '{idle} времени' },
     launches: { lead: '{kernels} за {call}', punch: 'CPU не успевает' },
     gpu: { lead: 'В этом вызове', punch: 'темп задаёт GPU' },
     setUp: { lead: 'В трейс попал', punch: 'холодный старт' },
@@ -251,8 +251,8 @@ export const profile: typeof english = {
     cases: {
       waitingRounds: {
         headline: 'Цикл крутится {times}',
-        detail: 'И на каждом витке ждёт GPU',
-        post: 'Цикл крутится {times} за {call} и на каждом витке ждёт GPU. Дороже всего в нём эта строка:',
+        detail: 'На каждой итерации CPU ждёт GPU',
+        post: 'Цикл крутится {times} за {call}, и на каждой итерации CPU ждёт GPU. Дороже всего в нём эта строка:',
       },
       hiddenLoop: {
         headline: 'В строке спрятан цикл',
@@ -388,13 +388,17 @@ export const profile: typeof english = {
       fewerDigits: '7 знаков вместо 16',
     },
     gains: {
-      measured: { detail: 'По замеру: быстрее {change}', post: 'По замеру, с {cure} быстрее {change}.' },
+      measured: {
+        headline: 'Включи {cure}',
+        detail: 'По замеру: быстрее {change}',
+        post: 'По замеру, с {cure} быстрее {change}.',
+      },
       limit: {
         detail: 'Оценка сверху: быстрее {change}',
         post: 'Оценка сверху — быстрее {change}. Сколько выйдет на деле, покажет замер.',
       },
       rest: {
-        detail: 'Это оценка, точно скажет замер',
+        detail: 'Это оценка — проверь замером',
         post: 'По оценке, останется около {after}. Точно скажет замер.',
       },
       stake: {

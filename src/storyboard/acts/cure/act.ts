@@ -1,18 +1,25 @@
 // The act "cure": an example of the advised change, or the author's own diff, over the call's time before and after it.
-import { buildCureStory } from '../../../story/cure';
+import { buildCureStory, type CureStory } from '../../../story/cure';
+import type { Words } from '../../../words';
 import { defineAct } from '../../act';
 import { DiffView, layOutDiffScene } from '../../scenes/diff';
+
+function pickHeadline({ key, isCombined }: CureStory, { cures, profile }: Words): string {
+  if (isCombined) return profile.cure.gains.measured.headline;
+  return key ? cures[key].tip : profile.cure.own.headline;
+}
 
 export const cure = defineAct({
   needs: 'a call for which the diagnosis has a cure. The report says why this one has none',
   measuredAs: 'torch',
   showsDiagnosis: true,
   select: buildCureStory,
-  layOut({ key, lines, gain, readings, say }, kit, previous) {
+  layOut(story, kit, previous) {
+    const { key, lines, gain, readings, say } = story;
     const captions = {
       tone: 'info',
       title: say((texts) => texts.profile.cure.title),
-      headline: say((texts) => (key ? texts.cures[key].tip : texts.profile.cure.own.headline)),
+      headline: say((texts) => pickHeadline(story, texts)),
       detail: say((texts) => texts.profile.cure.gains[gain].detail),
     } as const;
     const act = layOutDiffScene(

@@ -4,14 +4,14 @@ import type { fusion as english } from '../../en/why/fusion';
 export const fusion: typeof english = {
   elementwise: {
     title: 'Каждый кернел ходит в память',
-    headline: 'GPU не считает, а возит',
+    headline: 'GPU гоняет данные, а не считает',
     detail: 'Одному кернелу хватит одного похода',
     post: 'Каждая операция — отдельный кернел: он читает тензор из памяти и пишет результат обратно. Если объединить цепочку в один кернел, поход в память будет один.',
     labels: { fault: '{value}', cure: 'torch.compile', result: 'реже в память' },
   },
   optimizer: {
     title: 'Что делает optimizer.step()',
-    headline: 'Оптимизатор не считает, а возит',
+    headline: 'Оптимизатор гоняет данные',
     detail: 'Каждое действие — новый поход в память',
     post: 'Оптимизатор считает формулу по одному действию и ради каждого гоняет через память тензоры размером с модель. Fused-версия делает всё за один проход.',
     labels: { fault: '{value}', cure: 'fused=True', result: 'за один поход' },

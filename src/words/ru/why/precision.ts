@@ -4,7 +4,7 @@ import type { precision as english } from '../../en/why/precision';
 export const precision: typeof english = {
   fp32: {
     title: 'Почему fp32 — это долго',
-    headline: 'Короче числа — быстрее счёт',
+    headline: 'Меньше бит — выше скорость',
     detail: 'Чистый fp32 идёт мимо тензорных ядер',
     post: 'В fp32 матрицы перемножают обычные ядра, а тензорные простаивают: им нужны числа покороче. Отдаёшь часть точности — получаешь скорость.',
   },
@@ -40,10 +40,10 @@ export const precision: typeof english = {
     fewBytes: '{value} байта на число',
     afterFloat: 'после .float()',
     ifAllowed: 'если включить',
-    atLeast: 'от {value}',
+    atLeast: '≈\u00a0{value}',
     faster: '{value} быстрее',
-    computeLimit: 'время вызова; пунктир — предел карты',
-    memoryLimit: 'время вызова; пунктир — предел памяти',
+    computeLimit: 'пунктир — оценка, если сменить только тип',
+    memoryLimit: 'пунктир — оценка по скорости памяти',
     productsMeasured: 'время одних умножений матриц, по замеру',
     workMeasured: 'время кернелов, по замеру',
     sketch: 'время — схема, не в масштабе',
