@@ -91,7 +91,8 @@ function describeGain(
   if (restMs) return { gain: 'rest', readings: [now, readEstimate(labels.withoutIt, restMs, 'event')] };
   if (share)
     return {
-      gain: 'stake',
+      // This share is larger than the idle time that the film has shown, so its text names both of its parts.
+      gain: cure.code === 'compute-on-gpu' ? 'idleAndCopies' : 'stake',
       readings: [{ ...readTime(labels.atStake, totalMs * share, 'timer'), outOf: totalMs }],
     };
   return { gain: 'unknown', readings: [now] };

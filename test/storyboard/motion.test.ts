@@ -29,15 +29,22 @@ function listCrossedTexts({ scene, cues }: any, seconds: number): string[] {
   });
 }
 
-test.each(['a tuned BERT', 'double precision', 'three variants', 'a chain of passes', 'an odd size'])(
-  'no shape crosses a text in the cause of %s',
-  (name) => {
-    for (const shape of SHAPES) {
-      const [act] = boardOf(name, { acts: ['why'], shape }).acts;
-      expect(range(0.6, 6, 1 / 24).flatMap((seconds) => listCrossedTexts(act, seconds))).toEqual([]);
-    }
-  },
-);
+test.each([
+  'a tuned BERT',
+  'double precision',
+  'three variants',
+  'a chain of passes',
+  'an odd size',
+  'a generating Llama',
+  'a starved loader',
+  'a loop of waits',
+  'a CUDA graph',
+])('no shape crosses a text in the cause of %s', (name) => {
+  for (const shape of SHAPES) {
+    const [act] = boardOf(name, { acts: ['why'], shape }).acts;
+    expect(range(0.6, 6, 1 / 24).flatMap((seconds) => listCrossedTexts(act, seconds))).toEqual([]);
+  }
+});
 
 test.each([
   ['в 7,1 раза', true],

@@ -29,7 +29,7 @@ test('tells the pace, the work, the line and the cure', () => {
     'One call, start to end / The GPU is idle 99% of the time / It waits for the DataLoader',
     'Where the GPU’s time goes / All this takes just 2.98 ms / Faster kernels would gain little',
     'Your code, line by line / Each batch is held up here / This line takes 85% of the CPU’s time',
-    'What to do / Give the loader workers / An estimate: 99% of the time is at stake',
+    'What to do / Give the loader workers / An estimate: 87% of the time is at stake',
   ]);
   expect(boardOf('a starved loader').post).toMatch(
     /```python\nsmall = photo\.resize[^]*Например:\n```python[^]*num_workers/,
@@ -61,8 +61,8 @@ test('the cure is drawn as an estimate, and names the size that it found', () =>
 test.each([
   // One pass over 1.07 GB at 3,008 GB/s takes 0.357 ms, and the GPU idles for 0.03.
   ['everyday/gelu_by_hand', ['Now 3.88 ms', 'Could become ≈ 0.387 ms']],
-  // The file does not say how many cores are free.
-  ['models/starved_loader', ['Spent on this now 196 ms']],
+  // The file does not say how many cores are free. The loader takes 87% of the call, though the GPU idles for 99%.
+  ['models/starved_loader', ['Spent on this now 174 ms']],
   // This file holds no peaks, so what remains is unknown.
   ['models/odd_vocab', [expect.stringMatching(/^Spent on this now/)]],
 ])('a second bar of the cure of %s is what remains', (name, bars) => {

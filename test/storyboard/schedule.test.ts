@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { computePose, listStillRanges } from '../../src/storyboard/schedule';
 import { CASES } from '../support/cases';
-import { boardOf, spaced } from './board';
+import { boardOf, spaced, warningsOf } from './board';
 
 test.each(Object.keys(CASES))('%s: acts keep their frames, and rest for 1.5 s', (name) => {
   const { schedule } = boardOf(name);
@@ -29,7 +29,7 @@ test('a slower pace and a longer hold move the cues and the subtitles, and the l
   expect(spaced(usual.subtitles)).toContain(
     '--> 00:00:11,000\nВремя занижено в 672 раза\n0,0647 мс вместо 43,5 мс',
   );
-  expect(slow.subtitles).toContain('00:00:32,083 --> 00:00:41,500\nЧек-лист замера\nПрогрей GPU · ');
+  expect(slow.subtitles).toContain('00:00:27,750 --> 00:00:41,500\nЧек-лист замера\nПрогрей GPU · ');
 });
 
 test.each([24, 25, 60])('at %d fps the length stays, and all the new frames move', (videoFps) => {
@@ -40,4 +40,13 @@ test.each([24, 25, 60])('at %d fps the length stays, and all the new frames move
 
 test('the default video moves in most of its frames', () => {
   expect(listStillRanges(boardOf('a plain call').schedule).length).toBeGreaterThan(180);
+});
+
+test("a lead has its own subtitle between an act's title and its verdict, and gives way to long texts", () => {
+  expect(spaced(boardOf('a plain call', { locale: 'en' }).subtitles)).toMatch(
+    /Right: cuda\.Event \+ sync\n\n\d+\n.+\nEvents share the queue\n.+\n\n\d+\n.+\nThe GPU stamps them\n/,
+  );
+  const work = { detail: 'All in all, the GPU took {events} here' };
+  const wordy = boardOf('a plain call', { locale: 'en', words: { en: { events: { work } } } });
+  expect([wordy.acts[2].captions.lead, warningsOf(wordy)]).toEqual([undefined, []]);
 });

@@ -20,11 +20,11 @@ const SHOWN = {
   'everyday/unfused_adamw': ['112 kernels', 'fused=True'],
   'field/autocast_decoder': ['no copies'],
   'models/resnet_nchw': ['to NHWC', 'channels_last'],
-  'everyday/linear_fp32': ['44.1 ms', '≥ 5.53 ms', '≥ 2.82 ms', 'plain cores', 'tensor cores'],
+  'everyday/linear_fp32': ['44.1 ms', '≈ 5.53 ms', '≈ 2.82 ms', 'plain cores', 'tensor cores'],
   'everyday/spectrogram_features': ['8 bytes a number', 'times are a diagram, not to scale'],
   'field/spectrogram_features': ['8 bytes a number', '4 bytes a number'],
   '../../examples/tuned': ['67.0 ms', 'TF32', 'bf16'],
-  'cases/doubles_from_numpy': ['5.30 ms', 'TF32', 'after .float()', '≥ 0.454 ms'],
+  'cases/doubles_from_numpy': ['5.30 ms', 'TF32', 'after .float()', '≈ 0.454 ms'],
   // This file holds no peaks.
   'released/6311218/tuned': ['plain cores', 'tensor cores', 'times are a diagram, not to scale'],
 };
@@ -65,7 +65,7 @@ test.each(['cases/doubles_from_numpy', 'everyday/linear_fp32'])(
   (name) => {
     const board = whyOf(recording(name), { acts: ['why', 'cure'] });
     const promised = spaced(board.acts[1].scene.bars[1].row.figure.text);
-    expect(labelsOf(board)).toContain(promised.replace('≈', '≥'));
+    expect(labelsOf(board)).toContain(promised);
   },
 );
 

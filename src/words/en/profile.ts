@@ -390,6 +390,10 @@ export const profile = {
         detail: 'An estimate: {share} of the time is at stake',
         post: 'By our estimate {share} of the time is at stake. Only a measurement can tell the gain.',
       },
+      idleAndCopies: {
+        detail: 'Idling and copies: {share} of the time is at stake',
+        post: 'With the idle GPU and the copies, {share} of the time is at stake. Only a measurement can tell the gain.',
+      },
       tail: {
         detail: 'An estimate: the mean nears the median',
         post: 'The mean should then come near the median.',

@@ -67,7 +67,7 @@ export const cures: typeof english = {
     post: 'Создавай эти тензоры сразу на GPU: device="cuda".',
   },
   'larger-products': {
-    tip: 'Укрупни умножения',
+    tip: 'Объедини мелкие умножения',
     post: 'Если матрица одна на много векторов, сложи их в строки и умножь один раз.',
   },
   'upload-once': {

@@ -14,7 +14,7 @@ export const profile: typeof english = {
   covers: {
     rounds: { lead: 'Цикл на Python крутится', punch: '{times} за {call}' },
     hiddenLoop: { lead: 'Скрытый цикл крутится', punch: '{times} за {call}' },
-    cpuTensors: { lead: 'Модель на GPU,', punch: 'а строка — на CPU' },
+    cpuTensors: { lead: 'Модель на GPU,', punch: 'а эта строка — на CPU' },
     products: { lead: '{products}', punch: 'матриц {size}' },
     healthy: {
       lead: 'Тут всё в порядке:',
@@ -404,6 +404,10 @@ export const profile: typeof english = {
       stake: {
         detail: 'На кону {share} времени',
         post: 'На кону около {share} времени. Сколько выиграешь, покажет замер.',
+      },
+      idleAndCopies: {
+        detail: 'GPU ждёт CPU и копирование {share} времени',
+        post: 'GPU ждёт CPU и копирование {share} времени. Сколько выиграешь, покажет замер.',
       },
       tail: {
         detail: 'По оценке, среднее упадёт до медианы',

@@ -12,8 +12,8 @@ const NAME_WIDTH = 124;
 const MIN_BLOCK_WIDTH = 5;
 const FIGURE_WIDTH = 320;
 
-/** In the second half of both scenes, copies of the blocks drop to the cure's lanes and slide together. */
-export const CURE_CUES = { drop: [3.1, 3.5], slide: [3.5, 4.4], verdict: [4.2, 4.6] } as const;
+/** In the second half of both scenes, the blocks are repeated on the cure's lanes and slide together. */
+export const CURE_CUES = { repeat: [3.1, 3.5], slide: [3.5, 4.4], verdict: [4.2, 4.6] } as const;
 
 type ColoredText = [text: string, color: ColorName];
 
@@ -49,20 +49,17 @@ export function invertEaseInOut(share: number): number {
 }
 
 /**
- * A copy of the `original` block drops to `dropped` on the cure's lane, and then slides to `final`. A block
- * with no original slides in from beyond the track's end, and shows only once it is inside.
+ * A block appears on the cure's lane at `repeated`, below its original, and then slides to `final`. A block with no
+ * original slides in from beyond the track's end, and shows only once it is inside.
  */
-export function planDropAndSlide(original: Box | undefined, dropped: Box, final: Box, trackEnd: number) {
-  const moves: [CueRange, Box][] = [
-    [['drop'], dropped],
-    [['slide'], final],
-  ];
-  const overhang = dropped.right - trackEnd;
-  const insideAt = overhang > 0 ? invertEaseInOut(overhang / (dropped.right - final.right)) : 0;
-  const enters: CueRange = original
-    ? ['drop', 0, 0.05]
+export function planSlide(hasOriginal: boolean, repeated: Box, final: Box, trackEnd: number) {
+  const moves: [CueRange, Box][] = [[['slide'], final]];
+  const overhang = repeated.right - trackEnd;
+  const insideAt = overhang > 0 ? invertEaseInOut(overhang / (repeated.right - final.right)) : 0;
+  const enters: CueRange = hasOriginal
+    ? ['repeat']
     : ['slide', Math.min(insideAt, 0.94), Math.min(insideAt + 0.06, 1)];
-  return { box: original ?? dropped, moves, enters };
+  return { box: repeated, moves, enters };
 }
 
 /** Draws an empty lane with its name. */

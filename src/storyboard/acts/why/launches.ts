@@ -24,7 +24,7 @@ import {
   drawLane,
   invertEaseInOut,
   placeOnTrack,
-  planDropAndSlide,
+  planSlide,
   splitIntoRows,
 } from './lane-marks';
 
@@ -145,7 +145,7 @@ function drawFault(closeUp: CloseUp, profile: ProfileStory, kit: LayoutKit): Mar
   ];
 }
 
-/** The kernels drop to the cure's lane and slide together, until they start `pitch` apart. */
+/** The kernels appear again on the cure's lane and slide together, until they start `pitch` apart. */
 function drawCuredKernels(closeUp: CloseUp, pitch: number, isFused: boolean, isMeasured: boolean): Mark[] {
   const { rows, count, launchLength, kernelLength } = closeUp;
   const row = rows.curedGpu;
@@ -155,8 +155,12 @@ function drawCuredKernels(closeUp: CloseUp, pitch: number, isFused: boolean, isM
     const block = placeOnTrack(row, start, Math.min(1, start + Math.min(kernelLength, pitch)));
     // A fused update is one long kernel, so its pieces leave no seams.
     const final = isFused && !isMeasured ? { ...block, right: Math.min(row.right, block.right + 5) } : block;
-    const original = index < LAUNCHES_IN_CLOSE_UP ? placeKernel(closeUp, rows.gpu, index) : undefined;
-    const motion = planDropAndSlide(original, placeKernel(closeUp, row, index), final, row.right);
+    const motion = planSlide(
+      index < LAUNCHES_IN_CLOSE_UP,
+      placeKernel(closeUp, row, index),
+      final,
+      row.right,
+    );
     return { ...motion, color: 'gpu', radius: isFused ? 0 : 6 };
   });
 }
@@ -169,7 +173,7 @@ function drawCuredLaunches(closeUp: CloseUp, pitch: number, launchCount: number)
   return range(Math.ceil((1 - launchLength) / spacing)).map((index) => ({
     box: placeLaunch(closeUp, rows.curedCpu, (index * spacing) / launchLength),
     color: 'cpu',
-    enters: ['drop'],
+    enters: ['repeat'],
   }));
 }
 
@@ -202,8 +206,8 @@ function drawCure(
     : labels.estimate;
   const note = profile.isTrace ? labels.traceNote : labels.note;
   return [
-    ...(launchCount ? drawLane(rows.curedCpu, ['CPU', 'cpu'], kit, ['drop']) : []),
-    ...drawLane(rows.curedGpu, ['GPU', 'gpu'], kit, ['drop']),
+    ...(launchCount ? drawLane(rows.curedCpu, ['CPU', 'cpu'], kit, ['repeat']) : []),
+    ...drawLane(rows.curedGpu, ['GPU', 'gpu'], kit, ['repeat']),
     ...drawCuredLaunches(closeUp, pitch, launchCount),
     ...drawCuredKernels(closeUp, pitch, isFused, Boolean(cured)),
     ...drawHeading(rows.curedHeading, [chooseTitle(), 'event'], [callTime, 'event'], kit, ['slide', 0, 0.3]),

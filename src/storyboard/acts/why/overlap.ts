@@ -21,7 +21,7 @@ import {
   drawHeading,
   drawLane,
   placeOnTrack,
-  planDropAndSlide,
+  planSlide,
   splitIntoRows,
 } from './lane-marks';
 import { drawFunnelCover, drawRingCover } from './overlap-covers';
@@ -240,16 +240,13 @@ function drawCuredBlocks(plan: Plan, { owner, start, length, pitch }: CuredBlock
 
   return range(count).flatMap((round): Mark[] => {
     const row = isGpu ? rows.curedGpu : pickWorkerLane(rows.curedFeeder, curedLanes, round);
-    const original = isGpu
-      ? placeBlock(plan, rows.gpu, plan.gpuDelay + round, plan.gpuLength)
-      : placeBlock(plan, pickWorkerLane(rows.feeder, lanes, round), round, plan.feederLength);
-    const dropped = placeBlock(plan, row, start + round, length);
+    const repeated = placeBlock(plan, row, start + round, length);
     const finalStart = start + round * pitch;
     const final =
       isMerged && isGpu
         ? placeBlock(plan, row, start, rounds * pitch)
         : placeBlock(plan, row, finalStart, Math.min(length, end - finalStart));
-    const motion = planDropAndSlide(round < rounds ? original : undefined, dropped, final, row.right);
+    const motion = planSlide(round < rounds, repeated, final, row.right);
     const hasLabel = !isMerged || round === count - 1;
     return [
       { ...motion, color, radius: Math.min(6, boxHeight(final) / 3) },
@@ -266,8 +263,8 @@ function drawAdvisedCure(plan: Plan, pitch: number, kit: LayoutKit): Mark[] {
   // GPU's pace.
   const feederPitch = kind === 'loop' ? 0 : kind === 'readback' ? feederLength : pitch;
   return [
-    ...drawLane(rows.curedFeeder, [plan.feederName, FEEDERS[kind].color], kit, ['drop']),
-    ...drawLane(rows.curedGpu, ['GPU', 'gpu'], kit, ['drop']),
+    ...drawLane(rows.curedFeeder, [plan.feederName, FEEDERS[kind].color], kit, ['repeat']),
+    ...drawLane(rows.curedGpu, ['GPU', 'gpu'], kit, ['repeat']),
     ...drawCuredBlocks(plan, { owner: 'feeder', start: 0, length: feederLength, pitch: feederPitch }, kit),
     ...drawCuredBlocks(
       plan,
@@ -299,7 +296,7 @@ function drawMeasuredCure(
   const length = keepsLength ? plan.gpuLength : cured.breakdown.busyMs / profile.breakdown.totalMs;
   const callTime = fillValue(labels.call, profile.formatTime(cured.breakdown.totalMs));
   return [
-    ...drawLane(rows.curedGpu, ['GPU', 'gpu'], kit, ['drop']),
+    ...drawLane(rows.curedGpu, ['GPU', 'gpu'], kit, ['repeat']),
     ...drawCuredBlocks(plan, { owner: 'gpu', start: 0, length: Math.min(length, pitch), pitch }, kit),
     ...drawHeading(rows.curedHeading, [labels.cured, 'event'], [callTime, 'event'], kit, ['slide', 0, 0.3]),
   ];

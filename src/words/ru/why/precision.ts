@@ -33,7 +33,7 @@ export const precision: typeof english = {
     bf16: '16 бит',
     fp16: '16 бит',
     range: 'порядок',
-    precision: 'точность',
+    precision: 'мантисса',
     plainCores: 'обычные ядра',
     tensorCores: 'тензорные ядра',
     manyBytes: '{value} байт на число',
