@@ -1,13 +1,14 @@
 // The story of the first cure that the diagnosis offers: its lines of Python, and what is known about its gain.
 import { buildSampleDiff, type Cure } from '../analysis/cures';
 import { buildTunedSample } from '../analysis/cures/tuned-samples';
+import { findFinding } from '../analysis/findings';
 import { toScreenText } from '../common/screen-text';
 import { canShowWholeDiff, countChangedLines, type DiffLine } from '../parts/code/diff';
 import type { LayoutKit } from '../parts/layout-kit';
 import { createTimeReader, type Reading } from '../parts/readings';
 import type { Words } from '../words';
 import { formatCounted, formatSpeedChange, formatWholePercent } from '../words/figures';
-import { fillComment, type TextFormatter } from '../words/placeholders';
+import { type Figures, fillComment, type TextFormatter } from '../words/placeholders';
 import { chooseCureKey, type CureKey } from './cure-key';
 import type { ProfileStory } from './profile';
 import type { Story } from './story';
@@ -56,6 +57,17 @@ function buildExample(cure: Cure, words: Words): DiffLine[] {
   return diff.map(({ sign, text }) => ({ sign, text: sign === '-' ? text.replace(/^ */, '$&# ') : text }));
 }
 
+/** With its uploads, this share is larger than the idle time that the film has shown. So its two parts are named. */
+function splitStake(
+  { code, share = 0 }: Partial<Cure>,
+  { diagnosis, breakdown }: ProfileStory,
+): Figures | undefined {
+  const uploadMs = findFinding(diagnosis.waste, 'cpu-tensors')?.uploadMs ?? 0;
+  const copyPercent = Math.round((100 * uploadMs) / breakdown.totalMs);
+  if (code !== 'compute-on-gpu' || copyPercent === 0) return undefined;
+  return { idle: `${Math.round(100 * share) - copyPercent}%`, copying: `${copyPercent}%` };
+}
+
 /**
  * Chooses the best evidence of the gain. In order, that is a time that --tune measured, the time without stalls
  * ('tail'), the best time that the cure could reach ('limit'), the time without the waste ('rest'), or only the
@@ -91,8 +103,7 @@ function describeGain(
   if (restMs) return { gain: 'rest', readings: [now, readEstimate(labels.withoutIt, restMs, 'event')] };
   if (share)
     return {
-      // This share is larger than the idle time that the film has shown, so its text names both of its parts.
-      gain: cure.code === 'compute-on-gpu' ? 'idleAndCopies' : 'stake',
+      gain: splitStake(cure, profile) ? 'idleAndCopies' : 'stake',
       readings: [{ ...readTime(labels.atStake, totalMs * share, 'timer'), outOf: totalMs }],
     };
   return { gain: 'unknown', readings: [now] };
@@ -124,6 +135,7 @@ export function buildCureStory(
     isCombined: (measured?.cures.length ?? 0) > 1,
     say: sayWith({
       ...profile.figures,
+      ...splitStake(cure, profile),
       change: speedup ? formatSpeedChange(speedup, words) : undefined,
       after: restMs ? profile.formatTime(restMs) : undefined,
       share: share ? formatWholePercent(share) : undefined,

@@ -10,6 +10,7 @@ export const PLACEHOLDERS = {
   factor: 'total over timer, as "772×"',
   busy: 'how long the GPU worked',
   idle: 'the share of the call in which it did not',
+  copying: 'in a profile, the share of the call that uploads take',
   wait: 'how long the CPU waits inside the call',
   saving: 'the most that removing a cheap sync saves',
   held: 'what holds the CPU, where the timers agree',

@@ -73,3 +73,11 @@ test('two slow runs are not the news about a loader that starves every run', () 
   expect(said[0]).toMatch(/^The GPU sits idle/);
   expect(said.at(-1)).toContain('at stake');
 });
+
+test('a stake that holds uploads is given as two parts that add up', () => {
+  const { post } = english('tensors on the CPU');
+  const [, all, idling, copying] = /(\d+)% of the time is at stake: (\d+)% idling and (\d+)% copying/
+    .exec(post)!
+    .map(Number);
+  expect([idling > 0, copying > 0, idling + copying]).toEqual([true, true, all]);
+});

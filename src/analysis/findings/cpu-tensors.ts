@@ -24,7 +24,15 @@ export function detectCpuTensors(facts: CallFacts): Finding<'cpu-tensors'> | und
   // Work that the GPU does itself needs no upload, and no wait for one.
   const uploads = listUploads(facts).filter((row) => computing.some(({ id }) => id === row.line));
   const heldMs = tensorMs + sum(computing, (it) => it.waitMs);
-  const savedMs = Math.min(heldMs, breakdown.idleMs) + scaleToTimedCallMs(uploads, facts);
+  const uploadMs = scaleToTimedCallMs(uploads, facts);
+  const savedMs = Math.min(heldMs, breakdown.idleMs) + uploadMs;
   if (savedMs < MAJOR_WASTE_SHARE * callMs) return undefined;
-  return { code: 'cpu-tensors', lineId: line.id, line, share: Math.min(1, tensorMs / callMs), savedMs };
+  return {
+    code: 'cpu-tensors',
+    lineId: line.id,
+    line,
+    share: Math.min(1, tensorMs / callMs),
+    savedMs,
+    uploadMs,
+  };
 }

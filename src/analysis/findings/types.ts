@@ -159,6 +159,8 @@ interface CpuTensors extends BaseFinding {
   /** That work on all lines, as a share of the call. */
   share: number;
   savedMs: number;
+  /** The part of `savedMs` in which the GPU receives the results. In the rest it idles. */
+  uploadMs: number;
 }
 
 export type GpuIdleCause = 'launches' | 'waits' | 'host-work';

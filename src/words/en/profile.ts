@@ -391,8 +391,8 @@ export const profile = {
         post: 'By our estimate {share} of the time is at stake. Only a measurement can tell the gain.',
       },
       idleAndCopies: {
-        detail: 'Idling and copies: {share} of the time is at stake',
-        post: 'With the idle GPU and the copies, {share} of the time is at stake. Only a measurement can tell the gain.',
+        detail: 'At stake: {idle} idling + {copying} copying',
+        post: 'In all, {share} of the time is at stake: {idle} idling and {copying} copying. Only a measurement can tell the gain.',
       },
       tail: {
         detail: 'An estimate: the mean nears the median',

@@ -228,7 +228,7 @@ interface CuredBlocks {
 
 function drawCuredBlocks(plan: Plan, { owner, start, length, pitch }: CuredBlocks, kit: LayoutKit): Mark[] {
   const { kind, rows, end } = plan;
-  const { rounds, lanes, curedLanes } = FEEDERS[kind];
+  const { rounds, curedLanes } = FEEDERS[kind];
   const texts = kit.words.why.turns;
   const isGpu = owner === 'gpu';
   const color = isGpu ? 'gpu' : FEEDERS[kind].color;
