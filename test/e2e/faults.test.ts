@@ -146,7 +146,7 @@ describe.runIf(process.platform === 'linux')(
       expect(Object.keys(files).sort()).toEqual(NAMES);
       expect(Object.values(contentsOf(join(cwd, 'out/history')))).toContain(EARLIER['v.post.txt']);
       const english = JSON.parse(files['v.props.json']).locale === 'en';
-      expect((await probe(join(out, 'v.mp4')))[0].nb_read_frames).toBe(english ? '88' : '76');
+      expect((await probe(join(out, 'v.mp4')))[0].nb_read_frames).toBe(english ? '77' : '65');
       expect([files['v.srt'], files['v.post.txt']].map((text) => /\bthe\b/i.test(text))).toEqual([
         english,
         english,

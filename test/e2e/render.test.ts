@@ -242,7 +242,7 @@ describe('render', () => {
     expect(readFileSync(join(cwd, 'a b/пост.post.txt'), 'utf8')).toMatch(
       /^Mine\n[^]*43\.5.ms[^]*\n4090 · Work/,
     );
-    expect(readFileSync(join(cwd, 'a b/пост.srt'), 'utf8')).toContain('--> 00:00:08,000');
+    expect(readFileSync(join(cwd, 'a b/пост.srt'), 'utf8')).toContain('--> 00:00:08,846');
 
     cpSync(join(cwd, 'a b'), join(cwd, 'first'), { recursive: true });
     rmSync(join(cwd, 'a b/пост.mp4'));

@@ -46,7 +46,10 @@ test("a lead has its own subtitle between an act's title and its verdict, and gi
   expect(spaced(boardOf('a plain call', { locale: 'en' }).subtitles)).toMatch(
     /Right: cuda\.Event \+ sync\n\n\d+\n.+\nEvents share the queue\n.+\n\n\d+\n.+\nThe GPU stamps them\n/,
   );
-  const work = { detail: 'All in all, the GPU took {events} here' };
+  const work = {
+    headline: 'The GPU itself stamps both events',
+    detail: 'All in all, the GPU took {events} here',
+  };
   const wordy = boardOf('a plain call', { locale: 'en', words: { en: { events: { work } } } });
   expect([wordy.acts[2].captions.lead, warningsOf(wordy)]).toEqual([undefined, []]);
 });

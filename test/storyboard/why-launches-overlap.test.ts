@@ -52,7 +52,9 @@ test("a step's film and post give its copy as one share", () => {
 
 test("a cured loop's rounds merge into one block, as long as its estimate", () => {
   const { scene } = whyOf('models/scheduler_lookup').acts[0];
-  const ends = scene.filter((it) => it.color === 'gpu' && it.moves?.length === 2).map((it) => it.moves[1][1]);
+  const ends = scene
+    .filter((it) => it.color === 'gpu' && it.moves?.[0][0][0] === 'slide')
+    .map((it) => it.moves[0][1]);
   const track = scene.findLast((it) => it.color === 'panel');
   expect(ends).toEqual(Array(4).fill(ends[0]));
   expect((boxWidth(ends[0]) + 4) / boxWidth(track.box)).toBeCloseTo(2.41 / 15.3, 2);
