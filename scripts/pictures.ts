@@ -36,6 +36,7 @@ copyFileSync(join(folder, 'card.3.png'), join(PACKAGE_ROOT, 'docs/card.png'));
 
 /** The README's command for each film, and the cards that stand beside its cover. */
 const FILMS = {
+  script: { flags: '--timings examples/script.json --film profile', cards: [1, 2] },
   gelu: { flags: '--timings examples/gelu.json --film profile', cards: [1, 2] },
   patches: { flags: '--timings examples/patches.json --film profile', cards: [1, 2] },
   vocabulary: { flags: '--timings examples/vocabulary.json --film profile', cards: [1, 2] },
