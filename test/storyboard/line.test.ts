@@ -81,3 +81,8 @@ test('a stake that holds uploads is given as two parts that add up', () => {
     .map(Number);
   expect([idling > 0, copying > 0, idling + copying]).toEqual([true, true, all]);
 });
+
+test("a loop's example does the same kind of work as the loop", () => {
+  expect(english('a Python loop').post).toContain('x.bincount(');
+  expect(english("a script's loop").post).toContain('x = torch.tensor(values)');
+});

@@ -95,7 +95,7 @@ export const countCodeColumns = (panel: Box, fontSize: number): number =>
   Math.floor(boxWidth(getContentBox(panel)) / measureTextWidth('0', 'code', fontSize));
 
 /** Counts the rows of code that fit down a panel at the smallest font size. */
-export const countCodeRows = (panel: Box): number =>
+const countCodeRows = (panel: Box): number =>
   Math.floor(boxHeight(getContentBox(panel)) / (MIN_FONT_SIZE.code * MIN_LINE_HEIGHT));
 
 /** Wraps the statements into rows. If the panel cannot hold them all, an ellipsis replaces the last statements. */

@@ -13,7 +13,7 @@ import { formatCodeBlock } from './markup';
  * Returns the index of the paragraph above which the card at `position` of the film goes. It follows what the post
  * says of the acts before it. With nothing said of those, it follows the opening, and a last card ends the post.
  */
-export function findCardParagraph(paragraphs: Paragraph[], acts: ActRequest[], position: number): number {
+function findCardParagraph(paragraphs: Paragraph[], acts: ActRequest[], position: number): number {
   const credits = paragraphs.length - 1;
   if (acts.slice(position).every((act) => typeof act !== 'string')) return credits;
   const earlierActs = acts.slice(0, position);

@@ -21,6 +21,8 @@ const ZOOMED_SHARE = 0.3;
 /** The space between a lane's bars and the stopwatch that follows them. */
 const WATCH_GAP = 10;
 const END_IN_VIEW = 44;
+/** How often a stopwatch's hand goes round during each cue. The hand only shows that the watch runs. */
+const TURNS = { call: 0.12, zoom: 2, overrun: 2.6 };
 
 /** Returns the time that the playhead has reached: the timer's stop, then a little more during the zoom, then the end. */
 function computeNowMs({ scene: { returnedMs, endMs, closeUpBars }, cues }: TimerProps): number {
@@ -120,7 +122,7 @@ export function TimerView({ scene, cues }: TimerProps) {
           scene={scene.cpuWatch}
           left={cpuWatchBox.left}
           text={cpuReading}
-          turns={0.12 * cues.call}
+          turns={TURNS.call * cues.call}
           color={scene.isTimerWrong && cues.stopTimer > 0 ? 'wrong' : 'timer'}
         />
       </Fade>
@@ -130,7 +132,7 @@ export function TimerView({ scene, cues }: TimerProps) {
             scene={gpuWatch}
             left={placeWatch(gpuWatch, gpuReading, Math.min(zoom.origin + nowMs * scale, gpuEndX)).left}
             text={gpuReading}
-            turns={0.12 * cues.call + 2 * (cues.zoom + cues.overrun) + 0.6 * cues.overrun}
+            turns={TURNS.call * cues.call + TURNS.zoom * cues.zoom + TURNS.overrun * cues.overrun}
             color="text"
           />
         </Fade>
