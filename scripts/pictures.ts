@@ -1,8 +1,10 @@
 // Renders the manual's pictures into docs/.
-import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { execFileSync, spawn } from 'node:child_process';
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { findBrowser } from '../src/remotion-cli/browser';
 import { PACKAGE_ROOT } from '../src/system/package-root';
 
 const folder = mkdtempSync(join(tmpdir(), 'pictures-'));
@@ -54,3 +56,44 @@ for (const [film, { flags, cards }] of Object.entries(FILMS)) {
     `docs/${film}.png`,
   );
 }
+
+render('channel.mp4', '--props', 'examples/channel.json');
+sideBySide(['channel.cover.png', 'channel.2.png', 'channel.4.png'], 'docs/channel.png');
+
+/** Starts Studio in a folder of its own, as a user would, and takes a picture of its page. */
+async function captureStudio(path: string): Promise<void> {
+  const cwd = join(folder, 'my-project');
+  mkdirSync(cwd);
+  copyFileSync(join(PACKAGE_ROOT, 'examples/gelu.json'), join(cwd, 'gelu.json'));
+  const props = { locale: 'en', timings: 'gelu.json', film: 'profile' };
+  writeFileSync(join(cwd, 'gpu-timing-studio.json'), JSON.stringify(props));
+
+  const browser = await chromium.launch({ executablePath: findBrowser(PACKAGE_ROOT)?.browserExecutable });
+  const command = [join(PACKAGE_ROOT, 'bin/gpu-timing-explainer.js'), 'studio', '--no-open'];
+  // npm sets INIT_CWD to the clone, which Studio would take for the user's folder.
+  const studio = spawn(process.execPath, command, { cwd, env: { ...process.env, INIT_CWD: cwd } });
+  try {
+    const address = await new Promise<string>((resolve, reject) => {
+      studio.stdout.on('data', (text) => {
+        const match = /http:\/\/localhost:\d+/.exec(String(text));
+        if (match) resolve(match[0]);
+      });
+      studio.on('exit', () => reject(new Error('Studio ended before it printed its address.')));
+    });
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    await page.route(
+      (url) => url.hostname !== 'localhost',
+      (route) => route.abort(),
+    );
+    await page.goto(address);
+    await page.getByText('To know before posting').waitFor();
+    // The preview is drawn a moment after the notices.
+    await page.waitForTimeout(3000);
+    await page.screenshot({ path });
+  } finally {
+    studio.kill();
+    await browser.close();
+  }
+}
+
+await captureStudio(join(PACKAGE_ROOT, 'docs/studio.png'));
