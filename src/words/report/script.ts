@@ -25,8 +25,8 @@ export function describeScript({ run: { script, freeMs, wallMs }, slowSteps }: A
   const stepText = joinReportSentences(
     `${BORDERS[border]}${step ? `, at ${formatPlace(step)}` : ''}.`,
     freeMs
-      ? `With a sync at each border, it takes ${formatDuration(wallMs.median)}.`
-      : 'The script ended early, so its steps were timed only with a sync at each border.',
+      ? `With a sync between steps, one takes ${formatDuration(wallMs.median)}.`
+      : 'The script ended early, so its steps were timed only with a sync between them.',
     slowSteps &&
       `${formatCountedNoun(slowSteps.slowRuns, 'slow step')} took about ${formatDuration(slowSteps.slowMs)}, as one with validation or a checkpoint does. With those, the mean is ${formatDuration(slowSteps.meanMs)}.`,
   );

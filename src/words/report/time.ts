@@ -89,7 +89,7 @@ function describeCallRates(limit: NonNullable<GpuShares['limit']>): string {
   return joinReportSentences(
     `The call ${arithmetic}moves ${formatByteCount(limit.bytes)}: ${describeRates(limit)}.`,
     hasNotableUncountedWork(limit) &&
-      `That counts nothing for the work with no formula, which takes ${formatRoundedPercent(limit.uncountedShare)} of the GPU's time.`,
+      `That leaves out work whose size we cannot count, which takes ${formatRoundedPercent(limit.uncountedShare)} of the GPU's time.`,
   );
 }
 
