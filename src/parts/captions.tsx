@@ -61,39 +61,31 @@ export function listCaptionTexts({ title, headline, detail, tips = [], lead = {}
   return [...Object.values(lead), title, headline, detail, ...tips].filter((text) => text !== undefined);
 }
 
+/** Sets the title in its usual place, and the headline and the detail in `box`. */
+function layOutTexts(
+  { title = '', headline = '', detail = '' }: Partial<Captions>,
+  box: Box,
+  { layout, typesetter }: LayoutKit,
+) {
+  return {
+    headline: typesetter.paragraph(headline, STYLE.headline, sliceRows(box, 0, HEADLINE_SHARE), 'end'),
+    detail: typesetter.paragraph(detail, STYLE.detail, sliceRows(box, HEADLINE_SHARE, 1), 'start'),
+    title: typesetter.paragraph(title, STYLE.title, layout.title),
+  };
+}
+
 export function layOutCaptions(captions: Captions, kit: LayoutKit, verdictBox: Box = kit.layout.verdict) {
-  const { layout, typesetter } = kit;
-  const { tone } = captions;
+  const { tone, lead } = captions;
   const needsBadge = tone !== 'info';
   const textBox = needsBadge ? { ...verdictBox, left: verdictBox.left + BADGE_SIZE + BADGE_GAP } : verdictBox;
-  const headlineBox = sliceRows(textBox, 0, HEADLINE_SHARE);
-  const detailBox = sliceRows(textBox, HEADLINE_SHARE, 1);
-  const headline = typesetter.paragraph(captions.headline ?? '', STYLE.headline, headlineBox, 'end');
-  const detail = typesetter.paragraph(captions.detail ?? '', STYLE.detail, detailBox, 'start');
+  const texts = layOutTexts(captions, textBox, kit);
 
-  const lineBoxes = [...headline, ...detail].map(getLabelBox);
+  const lineBoxes = [...texts.headline, ...texts.detail].map(getLabelBox);
   const textMiddleY = ((lineBoxes[0]?.top ?? 0) + (lineBoxes.at(-1)?.bottom ?? 0)) / 2;
   const badge: Badge = { tone, x: verdictBox.left + BADGE_SIZE / 2, y: textMiddleY, size: BADGE_SIZE };
-  const { lead } = captions;
   return {
-    lead: lead && {
-      title: typesetter.paragraph(lead.title ?? '', STYLE.title, layout.title),
-      headline: typesetter.paragraph(
-        lead.headline ?? '',
-        STYLE.headline,
-        sliceRows(verdictBox, 0, HEADLINE_SHARE),
-        'end',
-      ),
-      detail: typesetter.paragraph(
-        lead.detail ?? '',
-        STYLE.detail,
-        sliceRows(verdictBox, HEADLINE_SHARE, 1),
-        'start',
-      ),
-    },
-    title: typesetter.paragraph(captions.title, STYLE.title, layout.title),
-    headline,
-    detail,
+    ...texts,
+    lead: lead && layOutTexts(lead, verdictBox, kit),
     badge: needsBadge && lineBoxes.length > 0 ? badge : undefined,
   };
 }

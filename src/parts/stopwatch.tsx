@@ -26,21 +26,21 @@ export function layOutStopwatch(text: string, track: Box, { typesetter }: Layout
 }
 
 /** Returns the width of the plate for a reading. Every digit counts as a zero, so that the plate does not shake. */
-export function measureStopwatch({ label }: Stopwatch, text = label.text): number {
+export function measureStopwatch({ label }: Stopwatch, text: string): number {
   return DIAL_WIDTH + measureTextWidth(text.replace(/\d/g, '0'), label.face, label.size) + PADDING;
 }
 
 interface StopwatchProps {
   scene: Stopwatch;
   left: number;
-  /** A reading to show in place of the last one. */
-  text?: string;
+  /** The present reading. */
+  text: string;
   /** How many turns the hand has made. */
   turns: number;
   color: ColorName;
 }
 
-export function Stopwatch({ scene, left, text = scene.label.text, turns, color }: StopwatchProps) {
+export function Stopwatch({ scene, left, text, turns, color }: StopwatchProps) {
   const theme = useTheme();
   const box = { ...scene.track, left, right: left + measureStopwatch(scene, text) };
   const ink = makeLegible(theme[color], theme.code);

@@ -33,13 +33,14 @@ function findCuredCause(analyses: BeforeAndAfter<Analysis>, names: AuthorNames, 
 function buildStoryForPair(
   analyses: BeforeAndAfter<Analysis>,
   props: Props,
+  ownChange: Story['ownChange'],
   names: AuthorNames,
   kit: LayoutKit,
 ): Story {
   const { film = 'comparison' } = props;
   const first = buildRunParts(analyses[0], names, kit);
   const pair = buildPairStory(analyses, compareRuns(...analyses), names, kit);
-  const change = buildChangeStory(pair, diffCodeChange(props.codeChange), kit);
+  const change = buildChangeStory(pair, ownChange, kit);
   const curedCause = isGain(pair.wording) ? findCuredCause(analyses, names, kit) : undefined;
   return {
     ...first,
@@ -54,6 +55,7 @@ function buildStoryForPair(
 function buildStoryForSeries(
   members: NamedAnalysis[],
   props: Props,
+  ownChange: Story['ownChange'],
   names: AuthorNames,
   kit: LayoutKit,
 ): Story {
@@ -64,15 +66,19 @@ function buildStoryForSeries(
   // A ranking explains only what its winner has cured.
   const hasWinner = series.outcome === 'won';
   const cause = hasWinner ? findCuredCause(series.ends.sides, names, kit) : undefined;
-  const authorsDiff = diffCodeChange(props.codeChange);
-  const change = hasWinner || authorsDiff ? buildChangeStory(series.endsPair, authorsDiff, kit) : undefined;
+  const change = hasWinner || ownChange ? buildChangeStory(series.endsPair, ownChange, kit) : undefined;
   return { ...first, film, series, cause, change };
 }
 
-function buildStoryForRecordings(props: Props, files: FileNames, kit: LayoutKit): Story {
+function buildStoryForRecordings(
+  props: Props,
+  ownChange: Story['ownChange'],
+  files: FileNames,
+  kit: LayoutKit,
+): Story {
   const names = readAuthorNames(props);
   if (props.series?.length)
-    return buildStoryForSeries(analyzeSeriesFiles(props, files, kit.warnings), props, names, kit);
+    return buildStoryForSeries(analyzeSeriesFiles(props, files, kit.warnings), props, ownChange, names, kit);
 
   const fileName = files.timings ?? TIMINGS_PROP;
   const step = props.versus ? undefined : readTraceStep(props.timings, fileName);
@@ -85,7 +91,7 @@ function buildStoryForRecordings(props: Props, files: FileNames, kit: LayoutKit)
   const analysis = analyzeChosenRun(props.timings, fileName, props, kit.warnings);
   if (props.versus) {
     const versus = analyzeChosenRun(props.versus, files.versus ?? VERSUS_PROP, props, kit.warnings);
-    return buildStoryForPair([analysis, versus], props, names, kit);
+    return buildStoryForPair([analysis, versus], props, ownChange, names, kit);
   }
   const parts = buildRunParts(analysis, names, kit);
   return { ...parts, film: props.film ?? 'explainer', trials: buildTrialsStory(parts.run, kit) };
@@ -93,5 +99,6 @@ function buildStoryForRecordings(props: Props, files: FileNames, kit: LayoutKit)
 
 /** `props` hold the recordings themselves. `files` are the names that messages use for them. */
 export function buildStory(props: Props, files: FileNames, kit: LayoutKit): Story {
-  return { ...buildStoryForRecordings(props, files, kit), ownChange: diffCodeChange(props.codeChange) };
+  const ownChange = diffCodeChange(props.codeChange);
+  return { ...buildStoryForRecordings(props, ownChange, files, kit), ownChange };
 }

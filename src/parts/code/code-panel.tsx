@@ -1,5 +1,4 @@
 // Draws a listing, with a highlight that moves from line to line as the code runs.
-import type { ReactNode } from 'react';
 import { HIGHLIGHT_TINT, tint } from '../colors';
 import { type Box, lerp, progressBetween } from '../geometry';
 import { easeInOut, fadeInAfterMorph, lerpBox } from '../motion';
@@ -35,11 +34,9 @@ interface CodePanelProps {
    * lines count as run.
    */
   cues?: Partial<Record<string, number>>;
-  /** These are drawn on the panel, under the code. */
-  children?: ReactNode;
 }
 
-export function CodePanel({ from, to, morph = 1, cues, children }: CodePanelProps) {
+export function CodePanel({ from, to, morph = 1, cues }: CodePanelProps) {
   const theme = useTheme();
   const previous = from ?? to;
   const easedMorph = easeInOut(morph);
@@ -52,7 +49,6 @@ export function CodePanel({ from, to, morph = 1, cues, children }: CodePanelProp
   return (
     <g data-part="code" opacity={from ? 1 : progressBetween(morph, 0.3, 1)}>
       <Panel box={panel} fill={theme.code} />
-      {children}
       {highlighted.map((line) => (
         <LineHighlight key={line.name} line={line} panel={panel} />
       ))}

@@ -15,20 +15,12 @@ export function linkToPath({ fromX, fromY, toX, toY }: LaunchLink): string {
   return `M${fromX} ${fromY}C${fromX} ${controlY} ${toX} ${controlY} ${toX} ${toY}`;
 }
 
-/** Evaluates that Bézier curve at its parameter `t`, which is 0 at the launch and 1 at the work. */
-function getPointOnLink({ fromX, fromY, toX, toY }: LaunchLink, t: number): { x: number; y: number } {
-  return {
-    x: lerp(fromX, toX, t * t * (3 - 2 * t)),
-    y: lerp(fromY, toY, t * (1.5 - 1.5 * t + t * t)),
-  };
-}
-
 /** Returns the y at which a link crosses the vertical line at `x`. */
 export function getLinkY(link: LaunchLink, x: number): number {
   const shareOfWidth = progressBetween(x, link.fromX, link.toX);
-  // The curve's x follows the smoothstep function t²(3 − 2t), and this is its inverse.
+  // The curve's x follows the smoothstep function t²(3 − 2t) of its parameter, and this is its inverse.
   const t = 0.5 - Math.sin(Math.asin(1 - 2 * shareOfWidth) / 3);
-  return getPointOnLink(link, t).y;
+  return lerp(link.fromY, link.toY, t * (1.5 - 1.5 * t + t * t));
 }
 
 export function isLinkCrossing(link: LaunchLink, box: Box): boolean {

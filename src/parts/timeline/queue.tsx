@@ -91,7 +91,7 @@ export function QueueItem({ queue, work, arrived, doneX = 0, color = 'queue' }: 
   const isWide = boxWidth(box) > 4 * LABEL_PADDING;
   const holdsLabel = label && dropped > 0.9 && label.width + LABEL_PADDING <= boxWidth(box);
   return (
-    <g data-queued={label?.text ?? ''}>
+    <g>
       <Rect box={isWide ? inset(box, 2, 0) : widenToHairline(box)} radius={isWide ? 12 : 0} fill={fill} />
       {holdsLabel && <Text label={{ ...label, x: middleX(box) }} color={pickTextColor(fill)} />}
     </g>

@@ -18,7 +18,7 @@ import { formatIllustrationPost, type Illustration } from '../scenes/illustratio
 import { chooseTopicKey } from './comparison-cover';
 
 /** Formats a diff. In a brief one, "…" stands for the unchanged lines. */
-function formatDiff(lines: ChangeStory['lines'], isBrief: boolean): string {
+export function formatDiff(lines: ChangeStory['lines'], isBrief: boolean): string {
   const isKept = (index: number) => !isBrief || lines[index]?.sign !== ' ';
   const rows = lines.flatMap(({ sign, text }, index) => {
     if (isKept(index)) return `${sign} ${text}`;

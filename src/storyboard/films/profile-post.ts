@@ -17,6 +17,7 @@ import {
 } from '../post/draft';
 import { formatCodeBlock } from '../post/markup';
 import { formatIllustrationPost, type Illustration } from '../scenes/illustration';
+import { formatDiff } from './comparison-post';
 import { pickProfileTopic } from './profile-cover';
 
 function chooseOpeningKey({ isPartial, isTrace }: ProfileStory) {
@@ -51,13 +52,9 @@ function writeLine({ key, listed, say }: LineStory, words: Words, format: PostFo
 function writeCure({ key, lines, gain, say }: CureStory, words: Words, format: PostFormatter): string[] {
   const gainText = say((it) => it.profile.cure.gains[gain].post);
   if (!key) {
-    const diff = formatCodeBlock(
-      'diff',
-      lines.map(({ sign, text }) => `${sign} ${text}`),
-    );
     return [
       say((it) => it.profile.cure.own.post),
-      format.ownCode(diff, words.comparison.change.leftOutPost),
+      format.ownCode(formatDiff(lines, false), words.comparison.change.leftOutPost),
       gainText,
     ];
   }

@@ -100,7 +100,7 @@ function Clock({ scene, shown }: { scene: BothClocks['timer']; shown: number }) 
     right: Math.max(start.right, frame.left + (frame.right - frame.left) * easeOut(shown)),
   };
   return (
-    <g data-clock={badge.tone}>
+    <g>
       <Rect box={box} radius={16} fill="none" stroke={color} strokeWidth={6} />
       <Stroke d={`M${middleX(start)} ${stem[0]}V${stem[1]}`} color={color} width={6} />
       <Fade shown={progressBetween(shown, 0, 0.6)}>

@@ -109,13 +109,14 @@ function layOutJoinBar(call: DrawnCall, wallMs: number, { lanes, axis }: Stage, 
 /** The events take room in the queue but no time, so the work there is squeezed into the `gap` between them. */
 function layOutWorkBetween(
   gap: [number, number],
+  call: DrawnCall,
   story: RunStory,
   stage: Stage,
   kit: LayoutKit,
 ): QueuedWork[] {
   const { axis, queue } = stage;
   const squeeze = (x: number) => lerp(...gap, progressBetween(x, axis.origin, timeToX(axis, story.totalMs)));
-  return layOutQueuedWork(getStagedCall(story).streams[0], axis, queue).map(({ box, launchX }) => {
+  return layOutQueuedWork(call.streams[0], axis, queue).map(({ box, launchX }) => {
     const squeezed = { ...box, left: squeeze(box.left), right: squeeze(box.right) };
     return {
       box: squeezed,
@@ -153,7 +154,7 @@ export function layOutEventsAct(story: RunStory, kit: LayoutKit, previous: Hando
   const gpuBars = layOutGpuBars(call, lanes, axis, story.codeLabels, kit);
   const markers = layOutMarkers(story, stage, kit);
   const gap: [number, number] = [markers.start.queued.box.right, markers.end.queued.box.left];
-  const queued = layOutWorkBetween(gap, story, stage, kit);
+  const queued = layOutWorkBetween(gap, call, story, stage, kit);
   const between = { ...stage.queue.row, left: gap[0], right: gap[1] };
   return {
     name: 'The right measurement',
