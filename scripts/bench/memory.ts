@@ -1,31 +1,23 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { sum } from 'd3-array';
 
-export interface Memory {
-  /** Each shared page counted once. */
-  pssMiB: number;
-  /** Each shared page counted in every process that maps it. */
-  rssMiB: number;
-}
-
-/** Empty for a process that has just ended. */
-function readProc(pid: string, file: string): string {
+/** Returns a number from a process's status, or 0 if the process has just ended. */
+function readStatus(pid: number, field: string): number {
   try {
-    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
+    const status = readFileSync(`/proc/${pid}/status`, 'utf8');
+    return Number(new RegExp(`^${field}:\\s*(\\d+)`, 'm').exec(status)?.[1] ?? 0);
   } catch {
-    return '';
+    return 0;
   }
 }
 
-const field = (text: string, name: string) => new RegExp(`^${name}:\\s*(\\d+)`, 'm').exec(text)?.[1];
-
-/** The memory of a process and all its descendants, now. Linux only. */
-export function memoryOfTree(root: number): Memory {
-  const parents = readdirSync('/proc')
-    .filter((name) => /^\d+$/.test(name))
-    .map((pid) => ({ pid, parent: field(readProc(pid, 'status'), 'PPid') }));
-  const tree = [String(root)];
-  for (const pid of tree) tree.push(...parents.filter((it) => it.parent === pid).map((it) => it.pid));
-  const maps = tree.map((pid) => readProc(pid, 'smaps_rollup'));
-  const total = (name: string) => maps.reduce((sum, text) => sum + Number(field(text, name) ?? 0), 0) / 1024;
-  return { pssMiB: total('Pss'), rssMiB: total('Rss') };
+/** The resident memory of a process and all its descendants, now. It needs Linux. */
+export function readTreeMemoryMiB(root: number): number {
+  const processes = readdirSync('/proc')
+    .map(Number)
+    .filter(Number.isInteger)
+    .map((pid) => ({ pid, parent: readStatus(pid, 'PPid') }));
+  const tree = [root];
+  for (const pid of tree) tree.push(...processes.filter((it) => it.parent === pid).map((it) => it.pid));
+  return Math.round(sum(tree, (pid) => readStatus(pid, 'VmRSS')) / 1024);
 }

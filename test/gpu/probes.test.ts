@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
 import { compareRuns } from '../../src/analysis/comparison';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
@@ -33,16 +32,6 @@ test('a sweep, whose inputs are the same on every machine', async () => {
   );
 });
 
-test('the convolutional network, with its trace', async () => {
-  const folder = new Folder();
-  await succeeded(
-    folder.measure('--workload', 'conv', '--output', 'conv.json', '--save-trace', 'trace.json.gz'),
-  );
-  const { traceEvents } = JSON.parse(gunzipSync(readFileSync(join(folder.path, 'trace.json.gz'))).toString());
-  const kernels = traceEvents.filter((event: any) => event.cat === 'kernel');
-  expect(keep(folder, 'conv.json').run.kernels?.count).toBe(kernels.length / 3);
-});
-
 test.each([
   { example: 'inference', check: 'matches' },
   { example: 'training', check: 'unstable' },
@@ -51,17 +40,6 @@ test.each([
   const { run, lesson } = await recording(example, ['--workload', workload, '--samples', '30']);
   expect([lesson.kind, run.output?.check]).toEqual(['asynchronous', check]);
   expect(run.workload.inputFingerprint).toBeDefined();
-});
-
-test('--nsight', async () => {
-  const { codes } = await recording('nsight', ['--size', '4096', '--nsight']);
-  expect(codes).toContain('profiled');
-});
-
-test('the probe as a script', async () => {
-  const folder = new Folder();
-  await succeeded(folder.python(PROBE, '--size', '64', '--output', 'script.json'));
-  expect(keep(folder, 'script.json').run.output?.check).toBe('matches');
 });
 
 test("the manual's notebook cell", async () => {

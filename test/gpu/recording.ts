@@ -1,5 +1,6 @@
 import { copyFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { findWinningTrial } from '../../src/analysis/trials';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
 import { Folder, succeeded } from '../probe/harness';
 
@@ -31,4 +32,12 @@ export async function recordMany(runs: Record<string, string[]>, ...flags: strin
 /** Options for a short measurement of one function in workloads.py. */
 export function workload(name: string, title: string, ...more: string[]): string[] {
   return ['--workload', `${WORKLOADS}:${name}`, '--name', title, '--samples', '30', ...more];
+}
+
+export async function tuned(name: string, workload: string, flags: string[] = [], folder = new Folder()) {
+  const args = ['--workload', workload, '--tune', '--samples', '20', '--output', `${name}.json`, ...flags];
+  const { stdout } = await succeeded(folder.measure(...args));
+  console.log(stdout);
+  const trials = keep(folder, `${name}.json`).trials!;
+  return { stdout, trials, winner: findWinningTrial(trials) };
 }

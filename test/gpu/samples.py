@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import ast
+import concurrent.futures
 import json
+import multiprocessing
 import re
 import runpy
 import sys
 import textwrap
-import time
 import traceback
 from pathlib import Path
 from typing import Any
@@ -134,16 +135,19 @@ def check(case: dict[str, Any]) -> None:
         torch.testing.assert_close(new, old, rtol=0, atol=error)
 
 
+def try_case(case: dict[str, Any]) -> str:
+    try:
+        check(case)
+    except Exception:
+        return traceback.format_exc(limit=-3)[-1500:]
+    return "same"
+
+
 def main() -> None:
-    results = {}
-    for case in json.loads(Path(sys.argv[1]).read_text(encoding="utf-8")):
-        began = time.perf_counter()
-        try:
-            check(case)
-            results[case["name"]] = "same"
-        except Exception:
-            results[case["name"]] = traceback.format_exc(limit=-3)[-1500:]
-        print(f"{time.perf_counter() - began:5.1f} s  {case['name']}", flush=True)
+    cases = json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))
+    # Nearly all of the time goes to compiling, which several processes can do at once.
+    with concurrent.futures.ProcessPoolExecutor(4, multiprocessing.get_context("fork")) as pool:
+        results = dict(zip((case["name"] for case in cases), pool.map(try_case, cases)))
     Path("results.json").write_text(json.dumps(results), encoding="utf-8")
 
 

@@ -24,7 +24,7 @@ const SPOILED = [
 test('every sample computes what the code before it did, over changing inputs', async () => {
   const folder = new Folder({ XLA_PYTHON_CLIENT_PREALLOCATE: 'false' });
   const cases = folder.write('cases.json', JSON.stringify([...SPOILED, ...CASES]));
-  console.log((await succeeded(folder.python(join(PACKAGE_ROOT, 'test/gpu/samples.py'), cases))).stdout);
+  await succeeded(folder.python(join(PACKAGE_ROOT, 'test/gpu/samples.py'), cases));
   const results = JSON.parse(folder.text('results.json'));
   for (const { name } of CASES) expect.soft(results[name], name).toBe('same');
   expect(SPOILED).toHaveLength(6);

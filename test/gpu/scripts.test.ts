@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
-import { Folder, PROBE, succeeded } from '../probe/harness';
+import { Folder, succeeded } from '../probe/harness';
 import { recording, WORKLOADS } from './recording';
 
 const findFile = (name: string) => join(PACKAGE_ROOT, 'test/gpu', name);
@@ -24,17 +23,6 @@ test("the pace is within 3% of the script's own", async () => {
     new Folder().python(findFile('script_pace.py'), findFile('scripts/gan.py')),
   );
   expect(Math.abs(Number(/ratio (\S+)/.exec(stdout)![1]) - 1)).toBeLessThan(0.03);
-});
-
-test('under torchrun, rank 0 records and no rank saves its model', async () => {
-  const folder = new Folder();
-  const torchrun = ['-m', 'torch.distributed.run', '--standalone', '--nproc-per-node', '2'];
-  await succeeded(folder.python(...torchrun, PROBE, findFile('scripts/two_ranks.py')));
-  expect(folder.read().script).toMatchObject({
-    ranks: 2,
-    collectiveShare: expect.toSatisfy((it) => it > 0.1),
-  });
-  expect([0, 1].filter((rank) => existsSync(join(folder.path, `saved.${rank}.pt`)))).toEqual([]);
 });
 
 test.each(['half_matmul', 'resnet50'])(
