@@ -6,6 +6,7 @@ import { CONCURRENCY, ENCODING } from '../render/settings';
 import { History } from '../system/history';
 import { findBrowser } from './browser';
 import { adaptBundleForRender, adaptBundleForStudio } from './bundler-overrides';
+import { reuseHeldFrames } from './held-frames';
 import { backUpCommandOutputs, backUpStudioOutputs } from './output-backups';
 import { ignoreWatcherErrors, keepStudioLocal } from './studio-server';
 
@@ -34,6 +35,7 @@ export function configureRemotion(projectFolder: string): void {
   Config.setVideoImageFormat(ENCODING.imageFormat);
   Config.setColorSpace(ENCODING.colorSpace);
   Config.overrideFfmpegCommand(addX264Preset);
+  reuseHeldFrames();
 
   const browser = findBrowser(process.cwd());
   if (browser) {

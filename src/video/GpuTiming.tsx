@@ -14,16 +14,19 @@ function Player({ board }: { board: Storyboard }) {
   const { looks, holdFrame } = useAssets(board.pictures);
   const { width, height } = useVideoConfig();
   const pose = computePose(board.schedule, useCurrentFrame());
+  const poseKey = serializePose(pose);
   return useMemo(
     () => (
-      <Frame
-        board={board}
-        pose={pose}
-        pictures={{ looks, holdFrame }}
-        style={{ ...LAYER_STYLE, width, height, background: board.theme.background }}
-      />
+      <div data-pose={poseKey}>
+        <Frame
+          board={board}
+          pose={pose}
+          pictures={{ looks, holdFrame }}
+          style={{ ...LAYER_STYLE, width, height, background: board.theme.background }}
+        />
+      </div>
     ),
-    [board, serializePose(pose), looks, holdFrame, width, height],
+    [board, poseKey, looks, holdFrame, width, height],
   );
 }
 
