@@ -1,6 +1,6 @@
 // Measuring an unedited script, on the stand-in for PyTorch.
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { type Folder, isRunning, PROBE, succeeded } from './harness';
 import { EARLIER, noPython, pidsIn, withTorch } from './stand-ins';
@@ -131,16 +131,33 @@ describe.skipIf(noPython)('ending a script', () => {
     expect(folder.read().timeline).toBeDefined();
   });
 
-  test('keeps the checkpoint that its own steps overwrite', async () => {
+  test('keeps each checkpoint that its own steps overwrite or remove, and no other file', async () => {
     const folder = withScript(
+      'import pathlib, pickle, shutil',
+      'from safetensors import serialize_file',
       'from torch.serialization import save',
+      'class Tools: opener = open',
+      'assert pickle.loads(pickle.dumps([open, os.remove])) == [open, os.remove]',
+      'os.remove("removed.ckpt"); os.rename("rotated.pt", "old.pt")',
       'optimizer = Optimizer()',
-      'while True: save("new", "model.pt"); save("new", "fresh.pt"); gpu.launch(2); optimizer.step()',
+      'while True:',
+      '    for name in ("saved", "fresh.pt", "old.pt"): save("new", name)',
+      '    for name in ("opened.ckpt", "train.log"): Tools().opener(name, mode="wb").close()',
+      '    serialize_file("new", "model.safetensors"); open("read.pt").close()',
+      '    shutil.copyfile("fresh.pt", "copied.pth.tar"); pathlib.Path("fresh.pt").replace("replaced.pt")',
+      '    gpu.launch(2); optimizer.step()',
     );
-    folder.write('model.pt', 'trained');
+    // Like the real one, this writes with none of the functions that open a file for Python.
+    folder.write(
+      'libraries/safetensors.py',
+      'import io\ndef serialize_file(text, name): io.FileIO(name, "w").close()',
+    );
+    folder.env.PYTHONPATH += delimiter + join(folder.path, 'libraries');
+    const lost = 'copied.pth.tar model.safetensors opened.ckpt removed.ckpt replaced.pt rotated.pt saved'.split(' ');
+    for (const name of [...lost, 'read.pt', 'train.log']) folder.write(name, name);
     await measureScript(folder);
-    const kept = readdirSync(join(folder.path, 'out/history')).filter((name) => name.endsWith('.pt'));
-    expect(kept.map((name) => folder.text(`out/history/${name}`))).toEqual(['trained']);
+    const kept = readdirSync(join(folder.path, 'out/history')).filter((name) => !name.endsWith('.json'));
+    expect(kept.map((name) => folder.text(`out/history/${name}`)).sort()).toEqual(lost);
   });
 
   test('by Ctrl-C runs none of its code either', async () => {

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from .basics import ProbeError, say
 from .files import check_target, explain_write_errors, insert_tag, lock_folder, write_atomically, write_draft
-from .history import copy_into, find_earlier_tags, find_earlier_traces, keep_copies
+from .history import HISTORY_FOLDER, copy_into, find_earlier_tags, find_earlier_traces, keep_copies
 from .schema import Measurement
 
 
@@ -52,7 +52,7 @@ class Destination:
         tags = find_earlier_tags(Path(output), recording_id) if output else []
         self.outdated = [Path(insert_tag(output, tag)) for tag in tags] if output else []
         self.outdated += find_earlier_traces(Path(trace), tags) if trace else []
-        self.recording_id, self.history = recording_id, Path("out", "history").absolute()
+        self.recording_id, self.history = recording_id, HISTORY_FOLDER.absolute()
         # A file that still holds what this recording last wrote there may be replaced without a copy.
         self.written: dict[Path, bytes] = {}
         # Once saving has failed, each file goes to a spare path, and a message tells the user where.

@@ -17,6 +17,7 @@ from .basics import ProbeError, say
 from .files import detect_file_kind, explain_write_errors, insert_tag, refuse_irregular_file, write_atomically
 from .schema import Measurement
 
+HISTORY_FOLDER = Path("out", "history")
 DATED_NAME = re.compile(r"\d{4}-\d\d-\d\dT\d\d-\d\d-\d\dZ")
 # A file that changes while it is being copied is copied again, up to this many times.
 MAX_COPY_ATTEMPTS = 5

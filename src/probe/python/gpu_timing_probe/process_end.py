@@ -69,8 +69,8 @@ def end_other_ranks() -> None:
         time.sleep(0.2)  # A rank reports just before it ends.
 
 
-def end_with_rank_zero(before_exit: Callable[[], None]) -> None:
-    """Has this rank, which records nothing, end when rank 0 does."""
+def end_with_rank_zero(on_torch: Callable[[], None], before_exit: Callable[[], None]) -> None:
+    """Has this rank, which records nothing, end when rank 0 does. `on_torch` runs once PyTorch is loaded."""
 
     def wait() -> None:
         # The script must be the first to import PyTorch, since it may set the environment beforehand.
@@ -78,6 +78,7 @@ def end_with_rank_zero(before_exit: Callable[[], None]) -> None:
             sys.modules["torch"].__spec__, "_initializing", False
         ):
             time.sleep(0.2)
+        on_torch()
         store = connect_ranks()
         while not store.check([END_KEY]):
             time.sleep(0.1)

@@ -12,14 +12,14 @@ import sys
 import threading
 import time
 import types
-from pathlib import Path
 from typing import Any, Callable, NamedTuple
 
 from .basics import ProbeError, say, torch
 from .call_stack import PROBE_FOLDER, describe_line, list_frames
-from .checkpoints import keep_earlier_checkpoints
+from .checkpoints import CheckpointKeeper
 from .device import open_device
 from .failures import explain_error
+from .history import HISTORY_FOLDER
 from .options import Options
 from .private_text import mask_file_name
 from .process_end import end_process, end_with_rank_zero, read_rank
@@ -169,11 +169,9 @@ def run_script(options: Options, listeners: Listeners) -> int:
     if not os.path.isfile(path):
         raise ProbeError(f"There is no script {os.path.abspath(path)}.")
     recorder = ScriptRecorder(mask_file_name(os.path.basename(path)), options, listeners)
-    finder = StepFinder(
-        options.step,
-        recorder.on_border,
-        functools.partial(keep_earlier_checkpoints, Path("out/history").absolute()),
-    )
+    keeper = CheckpointKeeper(HISTORY_FOLDER.absolute())
+    finder = StepFinder(options.step, recorder.on_border, keeper.guard_torch_save)
+    keeper.guard_files()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop_at_once)
     report_nothing = functools.partial(listeners.on_result, Recorded([], []))
@@ -188,7 +186,7 @@ def run_script(options: Options, listeners: Listeners) -> int:
         threading.Thread(target=recorder.watch_for_silence, daemon=True).start()
         finder.events.start()
     else:
-        end_with_rank_zero(report_nothing)
+        end_with_rank_zero(keeper.guard_torch_save, report_nothing)
     failure = None
     try:
         run_as_main(path, arguments)
