@@ -1,4 +1,4 @@
-import { cpSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fixture } from '../recording/documents';
@@ -9,7 +9,7 @@ import {
   MODEL,
   noPython,
   QUICK,
-  TORCH_STAND_IN,
+  withInstalledTorch,
   withTorch,
   workloadSource,
 } from './stand-ins';
@@ -61,14 +61,8 @@ describe.skipIf(noPython)('what the probe records of a call', () => {
   });
 
   test("the user's line that waits, by its base name, and the call's memory", async () => {
-    const folder = withTorch();
-    // Like PyTorch's own, this library is told from the user's code by its folder.
-    cpSync(TORCH_STAND_IN, (folder.env.PYTHONPATH = join(folder.path, 'site-packages')), {
-      recursive: true,
-      filter: (it) => !it.includes('__pycache__'),
-    });
     const { run, breakdown } = await measured(
-      folder,
+      withInstalledTorch(),
       workloadSource('gpu.launch(20); gpu.use_memory(3)\ngpu.read_back()'),
     );
     expect(run.syncs).toMatchObject([{ file: 'model.py', line: 7, count: 1 }]);

@@ -1,5 +1,3 @@
-import { cpSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { PROBE, succeeded } from './harness';
 import {
@@ -8,7 +6,7 @@ import {
   MODEL,
   noPython,
   QUICK,
-  TORCH_STAND_IN,
+  withInstalledTorch,
   withTorch,
   workloadSource,
 } from './stand-ins';
@@ -23,12 +21,7 @@ const LIBRARIES = {
 };
 
 function withLibraries() {
-  const folder = withTorch();
-  folder.env.PYTHONPATH = join(folder.path, 'site-packages');
-  cpSync(TORCH_STAND_IN, folder.env.PYTHONPATH, {
-    recursive: true,
-    filter: (it) => !it.includes('__pycache__'),
-  });
+  const folder = withInstalledTorch();
   for (const [name, source] of Object.entries(LIBRARIES)) folder.write(`site-packages/${name}`, source);
   return folder;
 }

@@ -10,15 +10,7 @@ import {
   PRIVATE_NAMES,
   SECRET,
 } from '../support/secrets';
-import { inNotebook, measured, noPython, withTorch, workloadSource } from './stand-ins';
-
-/** What a Python expression makes of each `it`. */
-async function inPython(expression: string, inputs: unknown[]): Promise<any[]> {
-  const folder = withTorch();
-  folder.write('inputs.json', JSON.stringify(inputs));
-  const each = `[${expression} for it in json.load(open("inputs.json", encoding="utf-8"))]`;
-  return JSON.parse((await inNotebook(folder, `print(json.dumps(${each}))`)).stdout);
-}
+import { inNotebook, inPython, measured, noPython, withTorch, workloadSource } from './stand-ins';
 
 const linesOf = (sources: string[]) =>
   inPython('list(probe.masking.mask_source_lines(it + "\\n").values())', sources);

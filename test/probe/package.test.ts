@@ -1,9 +1,9 @@
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { packProbe, PROBE_PACKAGE } from '../../src/probe/torch/single-file';
 import { Folder, PROBE, succeeded } from './harness';
-import { MODEL, noPython, QUICK, TORCH_STAND_IN, withTorch, workloadSource } from './stand-ins';
+import { copyModules, MODEL, noPython, QUICK, withInstalledTorch, workloadSource } from './stand-ins';
 
 describe('the single file', () => {
   test('is what the package gives: run "npm run probe" if it is not', () => {
@@ -39,11 +39,8 @@ describe('the single file', () => {
 
 /** Lays the package out as pip does. test:gpu runs pip itself. */
 function installed(): Folder {
-  const folder = withTorch();
-  const site = (folder.env.PYTHONPATH = join(folder.path, 'site-packages'));
-  const options = { recursive: true, filter: (it: string) => !it.includes('__pycache__') };
-  cpSync(TORCH_STAND_IN, site, options);
-  cpSync(PROBE_PACKAGE, join(site, 'gpu_timing_probe'), options);
+  const folder = withInstalledTorch();
+  copyModules(PROBE_PACKAGE, join(folder.path, 'site-packages/gpu_timing_probe'));
   return folder;
 }
 

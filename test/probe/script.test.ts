@@ -40,7 +40,7 @@ const hasSaved = (folder: Folder) =>
 
 describe.skipIf(noPython)("a script's step", () => {
   test('holds both optimizers and all the micro-batches, and names the line to change', async () => {
-    const { script, kernels, diagnosis, lines, stderr } = await measureScript(
+    const { script, kernels, diagnosis, lines, stdout, stderr } = await measureScript(
       withScript(
         'first, second = Optimizer(), Optimizer()',
         'def prepare():',
@@ -56,6 +56,7 @@ describe.skipIf(noPython)("a script's step", () => {
     expect([script, kernels]).toMatchObject([{ border: 'optimizer', step: { line: 10 } }, 4]);
     expect(diagnosis.line).toMatchObject({ line: 4, runs: 2, isCause: true });
     expect(lines.find(({ line }) => line === 7)).toMatchObject({ runs: 2, kernels: 2 });
+    expect(stdout).toMatch(/the step held the CPU[^]*Whether the step wastes/);
     expect(stderr).toMatch(
       /will really run[^]*Found the step: from one optimizer step to the next, at train.py:10/,
     );
@@ -153,7 +154,8 @@ describe.skipIf(noPython)('ending a script', () => {
       'import io\ndef serialize_file(text, name): io.FileIO(name, "w").close()',
     );
     folder.env.PYTHONPATH += delimiter + join(folder.path, 'libraries');
-    const lost = 'copied.pth.tar model.safetensors opened.ckpt removed.ckpt replaced.pt rotated.pt saved'.split(' ');
+    const lost =
+      'copied.pth.tar model.safetensors opened.ckpt removed.ckpt replaced.pt rotated.pt saved'.split(' ');
     for (const name of [...lost, 'read.pt', 'train.log']) folder.write(name, name);
     await measureScript(folder);
     const kept = readdirSync(join(folder.path, 'out/history')).filter((name) => !name.endsWith('.json'));

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
@@ -21,6 +22,19 @@ export const noPython = lacks(PYTHON, '--version');
 
 export function withTorch(settings: object = {}, env: NodeJS.ProcessEnv = {}): Folder {
   return new Folder({ PYTHONPATH: TORCH_STAND_IN, STAND_IN_TORCH: JSON.stringify(settings), ...env });
+}
+
+/** Copies a folder of Python's modules, without the compiled ones. */
+export function copyModules(from: string, to: string): void {
+  cpSync(from, to, { recursive: true, filter: (it) => !it.includes('__pycache__') });
+}
+
+/** Like PyTorch itself, this stand-in is told from the user's code by its folder, site-packages. */
+export function withInstalledTorch(): Folder {
+  const folder = withTorch();
+  folder.env.PYTHONPATH = join(folder.path, 'site-packages');
+  copyModules(TORCH_STAND_IN, folder.env.PYTHONPATH);
+  return folder;
 }
 
 export function withCuda(settings: object = {}) {
@@ -76,6 +90,6 @@ export function pidsIn(stderr: string): number[] {
 /** The value of a Python expression for each `it`, from one process. */
 export async function inPython(expression: string, cases: unknown[], folder = withTorch()): Promise<any[]> {
   folder.write('cases.json', JSON.stringify(cases));
-  const program = `print(json.dumps([${expression} for it in json.load(open("cases.json"))]))`;
+  const program = `print(json.dumps([${expression} for it in json.load(open("cases.json", "rb"))]))`;
   return JSON.parse((await inNotebook(folder, program)).stdout);
 }

@@ -5,6 +5,7 @@ import { sum } from 'd3-array';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { analyzeRun } from '../../src/analysis/run-analysis';
+import { findSlowTail } from '../../src/analysis/slow-tail';
 import { nameKernel } from '../../src/recording/kernel-names';
 import { measurementSchema } from '../../src/recording/schema/measurement';
 import { readTrace } from '../../src/recording/trace/read-trace';
@@ -118,6 +119,37 @@ describe.skipIf(noPython)('the probe and the analysis agree', () => {
     expect(await agreedDoubts({ ...documents })).toEqual(
       new Set(['inconsistent-clocks', 'missed-work', 'shared-gpu', 'too-short', null]),
     );
+  });
+
+  test('on which slow runs are worth tracing', async () => {
+    /** Makes 41 runs, of which the first few odd ones are slow. */
+    const withSlowRuns = (usualMs: number, slowFactor: number, slowRuns: number, script?: object) => {
+      const ms = Array.from(
+        { length: 41 },
+        (_, run) => usualMs * (run % 2 && run < 2 * slowRuns ? slowFactor : 1),
+      );
+      return { ...fixture('calls/linear'), samples: { submitMs: ms, eventMs: ms, wallMs: ms }, script };
+    };
+    const withGap = (usualMs: number, share: number, script?: object) =>
+      withSlowRuns(usualMs, 1 + (41 * share) / 4, 4, script);
+    const script = { border: 'optimizer' };
+    // From a share of 0.2 to one of 0.25 the probe traces to be safe, and the analysis finds nothing.
+    const documents = [
+      [withGap(10, 0.19), withGap(10, 0.26)],
+      [withGap(10, 0.99, script), withGap(10, 1.01, script)],
+      [withGap(0.1, 0.49), withGap(0.1, 0.51)],
+      [withSlowRuns(10, 1.49, 20), withSlowRuns(10, 1.53, 20)],
+    ].flat();
+    const found = documents.map((it) => {
+      const run = chooseRun(it, 'run');
+      return findSlowTail(run, run.wallMs) !== undefined;
+    });
+    const traced = await inProbe(
+      documents,
+      'answer = [probe.traced_calls.find_slow_excess_ms(it) is not None for it in given]',
+    );
+    expect(traced).toEqual(found);
+    expect(found).toEqual(documents.map((_, index) => index % 2 === 1));
   });
 
   test("on every kernel's name", async () => {

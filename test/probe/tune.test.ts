@@ -57,7 +57,7 @@ describe.skipIf(noPython)('--tune', () => {
       /^call = torch.compile\(call\)\ndef call\(.*\n +with torch.autocast.*cache_enabled=False\):\n.*\.float\(\)$/,
     );
     expect(stderr).toMatch(
-      /builds your workload twice[^]*Preparing[^]*To try: TF32, .* may take 300 s[^]*\[1\/4\] TF32: trying[^]*\[4\/4\][^]*Last step/,
+      /builds your workload twice[^]*Preparing[^]*To try: TF32, .* may take 300 s[^]*\[1\/4\] TF32: trying[^]*\[4\/4\][^]*Finally, measuring/,
     );
     expect(readdirSync(folder.path)).toEqual(['model.py', 'out', 'timings.json', 'timings.versus.json']);
   });

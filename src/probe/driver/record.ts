@@ -1,4 +1,4 @@
-// Measures a built-in workload and returns the measurement. The steps and their shares of the time budget are the
+// Measures a built-in workload and returns the measurement. The passes and their shares of the time budget are the
 // same as in the PyTorch probe, and docs/method.md describes them.
 import type { Measurement } from '../../recording/schema/measurement';
 import type { ProbeOptions } from '../options';

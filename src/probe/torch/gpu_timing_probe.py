@@ -90,16 +90,16 @@ def drop_unknown_fields(facts: T) -> T:
     return clean(facts)
 
 
-def say_step_failed(title: str, error: Exception) -> None:
+def say_part_failed(title: str, error: Exception) -> None:
     say(f"{title} failed, so that part stays unknown: {error}")
 
 
-def run_optional_step(title: str, step: Callable[..., T], *arguments: Any) -> T | None:
-    """If the step fails, the user is told, and the measurement goes on without its result."""
+def run_optional_part(title: str, part: Callable[..., T], *arguments: Any) -> T | None:
+    """If the part fails, the user is told, and the measurement goes on without its result."""
     try:
-        return step(*arguments)
+        return part(*arguments)
     except Exception as error:
-        say_step_failed(title, error)
+        say_part_failed(title, error)
         return None
 '''
 
@@ -420,43 +420,102 @@ class CallNode:
         return self.line.label if self.line and isinstance(self.line.label, Statement) else None
 '''
 
-SOURCES["checkpoints"] = r'''"""Keeps the checkpoint that a measured script overwrites, since its barely trained model would replace it."""
+SOURCES["checkpoints"] = r'''"""Keeps the checkpoints that a measured script overwrites or removes, since its own model is barely trained.
+
+The functions that write files are wrapped. An audit hook would see more, but Python calls one at every id(),
+which would slow the steps that are being timed.
+"""
 
 from __future__ import annotations
 
+import builtins
+import contextlib
+import functools
+import importlib
+import io
 import os
+import pathlib
 import shutil
 import sys
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 from .basics import say
 from .history import reserve_dated_path
 
+# Python's own functions also write logs and caches, so there a checkpoint is known by one of these endings.
+CHECKPOINT_ENDINGS = (".pt", ".pth", ".pth.tar", ".ckpt", ".safetensors", ".bin", ".pkl", ".npz")
 
-def keep_earlier_checkpoints(history: Path) -> None:
-    """From now on, torch.save() copies a file to `history` before it first overwrites it.
 
-    This wraps the function that opens the file, because the script may have imported `save` already.
-    """
-    serialization: Any = sys.modules.get("torch.serialization")
-    open_writer: Any = getattr(serialization, "_open_zipfile_writer", None)
-    seen: set[Path] = set()
+class GuardedFunction:
+    """Runs `guard` before a function. It is a class because, like open(), it must never bind as a method."""
 
-    def keep_and_open(target: Any, *args: Any, **kwargs: Any) -> Any:
-        path = Path(target).resolve() if isinstance(target, (str, os.PathLike)) else None
-        if path and path not in seen and path.is_file():
-            # If this fails, so does the save, and the earlier file stays.
-            copy = reserve_dated_path(history, path.name, time.time())
+    def __init__(self, function: Callable[..., Any], guard: Callable[..., None]) -> None:
+        functools.update_wrapper(self, function)
+        self.function, self.guard = function, guard
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        self.guard(*args, **kwargs)
+        return self.function(*args, **kwargs)
+
+    def __reduce__(self) -> str:
+        """Pickles it by name, as pool.map(os.remove, files) needs."""
+        return self.function.__name__
+
+
+def add_guard(owner: Any, name: str, guard: Callable[..., None]) -> None:
+    if hasattr(owner, name):
+        guarded = GuardedFunction(getattr(owner, name), guard)
+        guarded.__module__ = owner.__name__
+        setattr(owner, name, guarded)
+
+
+class CheckpointKeeper:
+    """Copies a file to `history` before the script first changes it."""
+
+    def __init__(self, history: Path) -> None:
+        self.history = history
+        self.seen: set[Path] = set()
+
+    def keep(self, target: Any, *_: Any, **__: Any) -> None:
+        path = Path(os.path.realpath(target)) if isinstance(target, (str, os.PathLike)) else None
+        if not path or path in self.seen:
+            return
+        if os.path.isfile(path):
+            # If this fails, so does the script's own call, and the earlier file stays.
+            copy = reserve_dated_path(self.history, path.name, time.time())
+            self.seen.add(copy.resolve())
             shutil.copy2(path, copy)
-            say(f"The script overwrites {path}, so the earlier file is kept as {copy}")
-        if path:
-            seen.add(path)
-        return open_writer(target, *args, **kwargs)
+            say(f"The script replaces or removes {path}, so the earlier file is kept as {copy}")
+        self.seen.add(path)
 
-    if open_writer:
-        serialization._open_zipfile_writer = keep_and_open
+    def keep_checkpoints(self, *targets: Any, **named_targets: Any) -> None:
+        for target in (*targets, *named_targets.values()):
+            if isinstance(target, (str, os.PathLike)) and os.fsdecode(target).endswith(CHECKPOINT_ENDINGS):
+                self.keep(target)
+
+    def guard_files(self) -> None:
+        """Call this before the script starts, since the script may import these functions by name."""
+
+        def before_open(file: Any = None, mode: Any = "r", *_: Any, **__: Any) -> None:
+            if "w" in str(mode):
+                self.keep_checkpoints(file)
+
+        # Before Python 3.11, pathlib holds references of its own to these functions.
+        old_pathlib = getattr(pathlib, "_NormalAccessor", None)
+        for owner in (builtins, io, old_pathlib):
+            add_guard(owner, "open", before_open)
+        for owner in (os, old_pathlib):
+            for name in ("rename", "replace", "remove", "unlink"):
+                add_guard(owner, name, self.keep_checkpoints)
+        # safetensors writes from Rust. Importing it does not import PyTorch.
+        with contextlib.suppress(ImportError):
+            add_guard(importlib.import_module("safetensors"), "serialize_file", self.keep_checkpoints)
+
+    def guard_torch_save(self) -> None:
+        """torch.save() writes from C++. The script may hold it already, so a function under it is wrapped."""
+        add_guard(sys.modules.get("torch.serialization"), "_open_zipfile_writer", self.keep)
 '''
 
 SOURCES["clocks"] = r'''"""Decides which of a measurement's clocks to trust.
@@ -608,13 +667,13 @@ def build_argument_parser() -> argparse.ArgumentParser:
     add("--nsight", action="store_true", help="start and stop the CUDA profiler around the timed runs")
     add("script", nargs=argparse.REMAINDER, help="an unedited script to measure, and then its own arguments")
     # run_sweep() gives each of its processes the sweep's id, and the one size to measure.
-    add("--sweep-step", nargs=2, help=argparse.SUPPRESS)
+    add("--sweep-size", nargs=2, help=argparse.SUPPRESS)
     return parser
 
 
 def run_sweep(sizes: list[int]) -> int:
     """Gives each size a process, so that its first call is cold and no earlier profiler slows it."""
-    command = [*build_probe_command(), *sys.argv[1:], "--sweep-step", uuid.uuid4().hex]
+    command = [*build_probe_command(), *sys.argv[1:], "--sweep-size", uuid.uuid4().hex]
     return int(any(subprocess.run([*command, str(size)], check=False).returncode for size in sizes))
 
 
@@ -632,7 +691,7 @@ def main() -> int:
         if [argument.partition("=")[0] for argument in own_arguments].count(flag) > 1:
             parser.error(f"{flag} is given twice, and takes one value")
     sizes = list(dict.fromkeys(size for group in given.pop("size", []) for size in group))
-    recording_id, sweep_size = given.pop("sweep_step", (uuid.uuid4().hex, None))
+    recording_id, sweep_size = given.pop("sweep_size", (uuid.uuid4().hex, None))
     # The paths are made absolute, because a workload may change the working folder.
     output, trace = (
         path and os.path.abspath(path) for path in (given.pop("output"), given.pop("save_trace", None))
@@ -957,7 +1016,7 @@ from pathlib import Path
 
 from .basics import ProbeError, say
 from .files import check_target, explain_write_errors, insert_tag, lock_folder, write_atomically, write_draft
-from .history import copy_into, find_earlier_tags, find_earlier_traces, keep_copies
+from .history import HISTORY_FOLDER, copy_into, find_earlier_tags, find_earlier_traces, keep_copies
 from .schema import Measurement
 
 
@@ -995,7 +1054,7 @@ class Destination:
         tags = find_earlier_tags(Path(output), recording_id) if output else []
         self.outdated = [Path(insert_tag(output, tag)) for tag in tags] if output else []
         self.outdated += find_earlier_traces(Path(trace), tags) if trace else []
-        self.recording_id, self.history = recording_id, Path("out", "history").absolute()
+        self.recording_id, self.history = recording_id, HISTORY_FOLDER.absolute()
         # A file that still holds what this recording last wrote there may be replaced without a copy.
         self.written: dict[Path, bytes] = {}
         # Once saving has failed, each file goes to a spare path, and a message tells the user where.
@@ -1604,6 +1663,7 @@ from .basics import ProbeError, say
 from .files import detect_file_kind, explain_write_errors, insert_tag, refuse_irregular_file, write_atomically
 from .schema import Measurement
 
+HISTORY_FOLDER = Path("out", "history")
 DATED_NAME = re.compile(r"\d{4}-\d\d-\d\dT\d\d-\d\d-\d\dZ")
 # A file that changes while it is being copied is copied again, up to this many times.
 MAX_COPY_ATTEMPTS = 5
@@ -2323,8 +2383,7 @@ class LineTable:
     def split_off_other_work(self, line: Line) -> tuple[float, float]:
         """Gives the time in which the line neither launches nor waits, and its part on CPU tensors."""
         work, cpu_ms = self.find_work(line), max(0.0, self.cpu_ms[line])
-        # A profiler slows launches and hardly any long work, but that work may have been quick in its one
-        # call.
+        # A profiler hardly slows long work, but that work may have been quick in the one profiled call.
         scale = max(1, cpu_ms / (self.profiled_ms[line] or 1)) / 1000
         tensor_ms = min(cpu_ms, work.cpu_tensor_time * scale)
         only_makes_views = work.has_operators and not work.cpu_tensor_time
@@ -2775,8 +2834,8 @@ BOOKKEEPING = re.compile(
 # On a line that launches work, a shorter operator on the CPU only prepares a number for the GPU.
 LEAST_CPU_OPERATOR_US = 30
 # Python takes 5 to 50 us between two operators, so a pause this long is other work. On a slow host it must
-# also be as long as this many of the quicker launches, if there are enough to tell. src/recording/activity.ts
-# agrees.
+# also be as long as this many of the quicker launches, if there are enough to tell.
+# src/recording/activity.ts has the same rule.
 LEAST_PAUSE_US, LAUNCHES_IN_A_PAUSE, LEAST_LAUNCHES = 500, 100, 50
 
 # None stands for the time outside the user's code.
@@ -2821,14 +2880,12 @@ class LineFinder:
         self.lines: list[Line] = [None, *order.statements]
         self.nodes = keep_outermost(it for it in cpu_events if it["name"].startswith(BACKWARD_EVENT))
         self.node_starts = [node["ts"] for node in self.nodes]
-        # The profiler gives a node the number of the forward operator that made it: the last with that
-        # number.
+        # A node has the number of the forward operator that made it, which is the last with that number.
         self.line_by_number: dict[int, Line] = {}
         for event in cpu_events:
             number = event.get("args", {}).get("Sequence number")
             if number is not None and event.get("tid") == call.get("tid") and not self.find_node(event):
-                # A custom Function may hold several of the user's lines, and belongs to the one that calls
-                # it.
+                # A custom Function may hold several of the user's lines, and belongs to the calling one.
                 time = read_middle_time(event) if event["name"].startswith("aten::") else event["ts"]
                 self.line_by_number[number] = self.find_running_line(time)
 
@@ -3759,7 +3816,7 @@ from __future__ import annotations
 import contextlib
 from typing import Callable, ContextManager, Generator, NamedTuple
 
-from .basics import run_optional_step, say, say_step_failed
+from .basics import run_optional_part, say, say_part_failed
 from .device import describe_software
 from .free_run import time_free_run
 from .gpu_alone import time_gpu_alone
@@ -3778,8 +3835,7 @@ from .traced_calls import charge_lines, trace_lines
 from .watch import watch_call
 from .workload_run import WorkloadRun
 
-# The profiler takes seconds to record the operators of the first number of runs, and gigabytes for the
-# second.
+# With so many runs of lines the profiler takes seconds, and with the second number gigabytes.
 MANY_LINE_RUNS, MAX_LINE_RUNS = 4000, 500_000
 SHORTEST_OPERATOR_MS = 0.001
 
@@ -3791,22 +3847,22 @@ class Pass(NamedTuple):
     skip_if: Callable[[WorkloadRun], object] = lambda _: False
 
 
-def run_pass(step: Pass, run: WorkloadRun) -> Steps[None]:
+def run_pass(this_pass: Pass, run: WorkloadRun) -> Steps[None]:
     try:
-        facts = step.run(run)
+        facts = this_pass.run(run)
         run.add_facts((yield from facts) if isinstance(facts, Generator) else facts)
     except NoMoreSteps:
         pass
     except Exception as error:
-        say_step_failed(step.title, error)
+        say_part_failed(this_pass.title, error)
 
 
 def run_passes(passes: list[Pass], runs: list[WorkloadRun]) -> Steps[None]:
-    for step in passes:
+    for this_pass in passes:
         for run in runs:
-            if not step.skip_if(run):
+            if not this_pass.skip_if(run):
                 with run.activate():
-                    yield from run_pass(step, run)
+                    yield from run_pass(this_pass, run)
 
 
 def record_output(run: WorkloadRun) -> PartialMeasurement:
@@ -3815,7 +3871,7 @@ def record_output(run: WorkloadRun) -> PartialMeasurement:
         return OutputSnapshot(run.stopwatch.output)
 
     timed = OutputSnapshot(run.stopwatch.output)
-    check = run_optional_step(
+    check = run_optional_part(
         "Checking the output", check_output, timed, run.first_output, call_synchronously
     )
     output: Output = {
@@ -3863,7 +3919,7 @@ def record_timeline(run: WorkloadRun) -> Steps[PartialMeasurement]:
 
     def find_lines(number: int, event: TraceEvent, work: list[TraceEvent]) -> list[int | None] | None:
         title = "Charging the work to lines"
-        return run_optional_step(title, charge_lines, run, trace, event, work, tracers[number])
+        return run_optional_part(title, charge_lines, run, trace, event, work, tracers[number])
 
     facts = describe_typical_call(trace, find_lines if tracers else None)
     execution = facts.get("execution", {})
@@ -3906,7 +3962,7 @@ CHECKING_PASSES = [
 # These may crash or hang, so the timings are saved before them.
 EXPLAINING_PASSES = [
     # Where the call waits for the GPU, its memory and its modes.
-    Pass("Watching a call", watch_call),
+    Pass("Finding the syncs and the memory", watch_call),
     # The CPU's time on each of the user's lines. Only a built-in workload has phases, and no lines.
     Pass("Tracing the lines", trace_lines, skip_if=lambda run: run.workload.phases),
     # Kernels and operators. It is last, because the profiler slows later launches.
@@ -3927,7 +3983,7 @@ import contextlib
 import math
 from typing import Any, Callable, Iterator
 
-from .basics import SEED, now_ms, run_optional_step, torch
+from .basics import SEED, now_ms, run_optional_part, torch
 from .device import uses_tf32
 from .schema import OperatorRow, PartialMeasurement
 from .switches import read_switches, write_switches
@@ -4021,7 +4077,7 @@ def measure_peaks(operators: list[OperatorRow]) -> PartialMeasurement:
     """Measures fp64, which is slow on most cards, only if one of the workload's `operators` uses it."""
 
     def measure_tflops(field: str, dtype: Any, in_tf32: bool = False) -> float | None:
-        return run_optional_step(f"Measuring the card's {field}", measure_matmul_tflops, dtype, in_tf32)
+        return run_optional_part(f"Measuring the card's {field}", measure_matmul_tflops, dtype, in_tf32)
 
     uses_doubles = any(map(has_double_input, operators))
     is_from_ampere = torch.cuda.get_device_capability(torch.cuda.current_device())[0] >= 8
@@ -4037,7 +4093,7 @@ def measure_peaks(operators: list[OperatorRow]) -> PartialMeasurement:
                 "tf32Tflops": measure_tflops("tf32Tflops", torch.float32, True) if is_from_ampere else None,
                 "fp32Tflops": measure_tflops("fp32Tflops", torch.float32),
                 "fp64Tflops": measure_tflops("fp64Tflops", torch.float64) if uses_doubles else None,
-                "gbPerSecond": run_optional_step("Measuring the card's gbPerSecond", measure_copy_bandwidth),
+                "gbPerSecond": run_optional_part("Measuring the card's gbPerSecond", measure_copy_bandwidth),
             }
         }
     finally:
@@ -4234,8 +4290,8 @@ def end_other_ranks() -> None:
         time.sleep(0.2)  # A rank reports just before it ends.
 
 
-def end_with_rank_zero(before_exit: Callable[[], None]) -> None:
-    """Has this rank, which records nothing, end when rank 0 does."""
+def end_with_rank_zero(on_torch: Callable[[], None], before_exit: Callable[[], None]) -> None:
+    """Has this rank, which records nothing, end when rank 0 does. `on_torch` runs once PyTorch is loaded."""
 
     def wait() -> None:
         # The script must be the first to import PyTorch, since it may set the environment beforehand.
@@ -4243,6 +4299,7 @@ def end_with_rank_zero(before_exit: Callable[[], None]) -> None:
             sys.modules["torch"].__spec__, "_initializing", False
         ):
             time.sleep(0.2)
+        on_torch()
         store = connect_ranks()
         while not store.check([END_KEY]):
             time.sleep(0.1)
@@ -4440,7 +4497,7 @@ import time
 import uuid
 from typing import Callable, NamedTuple
 
-from .basics import now_ms, run_optional_step, say, torch
+from .basics import now_ms, run_optional_part, say, torch
 from .device import open_device
 from .nvml import Nvml, TelemetryRecorder
 from .options import Options
@@ -4637,7 +4694,7 @@ def record_pair(before: WorkloadRun, after: WorkloadRun) -> None:
     compare = after.first_output.difference_from
     pair: Pair = {
         "id": uuid.uuid4().hex,
-        "outputs": run_optional_step("Comparing the outputs", compare, before.first_output),
+        "outputs": run_optional_part("Comparing the outputs", compare, before.first_output),
         "switches": [name for name in SWITCHES if old.get(name) != new.get(name)],
         "side": "before",
     }
@@ -4659,7 +4716,7 @@ def add_peaks(runs: list[WorkloadRun]) -> None:
         row for timeline in timelines for row in timeline.get("operators") or [] if row.get("shapes")
     ]
     if operators:
-        peaks = run_optional_step("Measuring the card's limits", measure_peaks, operators)
+        peaks = run_optional_part("Measuring the card's limits", measure_peaks, operators)
         for run in runs:
             run.add_facts(peaks)
 '''
@@ -5424,14 +5481,14 @@ import sys
 import threading
 import time
 import types
-from pathlib import Path
 from typing import Any, Callable, NamedTuple
 
 from .basics import ProbeError, say, torch
 from .call_stack import PROBE_FOLDER, describe_line, list_frames
-from .checkpoints import keep_earlier_checkpoints
+from .checkpoints import CheckpointKeeper
 from .device import open_device
 from .failures import explain_error
+from .history import HISTORY_FOLDER
 from .options import Options
 from .private_text import mask_file_name
 from .process_end import end_process, end_with_rank_zero, read_rank
@@ -5537,7 +5594,7 @@ class ScriptRecorder:
     def finish_early(self) -> Recorded:
         if not self.steps:
             raise ProbeError(f"The script ended before a step was found. {USE_STEP}")
-        say("The script ended before all was recorded, so the measurement holds only what was seen.")
+        say("The script ended before all was measured, so the measurement holds only what was seen.")
         try:
             with torch.cuda.device(self.device):
                 return finish(self.steps, has_started=True)
@@ -5581,11 +5638,9 @@ def run_script(options: Options, listeners: Listeners) -> int:
     if not os.path.isfile(path):
         raise ProbeError(f"There is no script {os.path.abspath(path)}.")
     recorder = ScriptRecorder(mask_file_name(os.path.basename(path)), options, listeners)
-    finder = StepFinder(
-        options.step,
-        recorder.on_border,
-        functools.partial(keep_earlier_checkpoints, Path("out/history").absolute()),
-    )
+    keeper = CheckpointKeeper(HISTORY_FOLDER.absolute())
+    finder = StepFinder(options.step, recorder.on_border, keeper.guard_torch_save)
+    keeper.guard_files()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop_at_once)
     report_nothing = functools.partial(listeners.on_result, Recorded([], []))
@@ -5600,7 +5655,7 @@ def run_script(options: Options, listeners: Listeners) -> int:
         threading.Thread(target=recorder.watch_for_silence, daemon=True).start()
         finder.events.start()
     else:
-        end_with_rank_zero(report_nothing)
+        end_with_rank_zero(keeper.guard_torch_save, report_nothing)
     failure = None
     try:
         run_as_main(path, arguments)
@@ -5774,7 +5829,7 @@ def exit_after_timeout(seconds: float, warning: str, before_exit: Callable[[], N
         faulthandler.cancel_dump_traceback_later()
 
 
-def print_next_step(files: Destination, count: int, purpose: str) -> None:
+def print_report_command(files: Destination, count: int, purpose: str) -> None:
     names = " ".join(map(str, files.outputs[:count]))
     if names and not files.failure:
         print(f"Wrote {names}. For {purpose}, run: gpu-timing-explainer report {names}", flush=True)
@@ -5795,7 +5850,7 @@ def tune_to_files(options: Options, files: Destination) -> None:
                 sep="\n",
                 flush=True,
             )
-            print_next_step(files, len(results), "all the trials")
+            print_report_command(files, len(results), "all the trials")
         files.raise_failure()
 
 
@@ -5813,7 +5868,7 @@ class FileSaver:
         self.files.copy_to_history()
         print("\n".join(map(format_verdict, measurements)), flush=True)
         purpose = "the speed-up and its interval" if len(measurements) > 1 else "all its findings"
-        print_next_step(self.files, len(measurements), purpose)
+        print_report_command(self.files, len(measurements), purpose)
 
     def save_traces(self, traces: list[Trace | None]) -> None:
         for index, trace in enumerate(traces):
@@ -6052,11 +6107,9 @@ class Border:
     first_at: float
     last_at: float = 0
     rounds: int = 0
-    # Python reports some lines twice in one run, such as a `with`. Only the report from this instruction
-    # counts.
+    # Python reports some lines twice in one run, such as a `with`. Only this instruction's report counts.
     instruction: tuple[int, int] | None = None
-    # In how many checks in a row a loop had allocated on the GPU, and the count and the time of the last
-    # check.
+    # How many checks in a row found new allocations on the GPU, and the count and time of the last check.
     busy_checks: int = 0
     allocations: int = 0
     checked_at: float = 0
@@ -6306,10 +6359,10 @@ class Stopwatch:
             torch.cuda.synchronize(device)
 
     def make_ready(self) -> None:
-        """Runs the untimed steps. The last output is freed here, so that freeing it is not timed."""
+        """Runs the untimed preparations. The last output is freed here, so that freeing it is not timed."""
         self.output = None
-        for step in self.before_each_run:
-            step()
+        for prepare in self.before_each_run:
+            prepare()
         self.find_devices()
         # A long wait leaves the CPU's caches cold, and a cold record() would lengthen the wall time.
         self.start.record(self.stream)
@@ -6707,13 +6760,14 @@ def compute_busy_time(rows: list[TimelineRow[int]]) -> float:
     return busy
 
 
+def compute_call_length(call: TraceEvent, work: list[TraceEvent]) -> float:
+    return max(map(read_end_time, [call, *work])) - call["ts"]
+
+
 def choose_typical_call(calls: list[tuple[TraceEvent, list[TraceEvent]]]) -> int:
     """Picks the shortest call, since stalls only lengthen one. The profiler's start slows the first."""
 
-    def compute_length(call: TraceEvent, work: list[TraceEvent]) -> float:
-        return max(map(read_end_time, [call, *work])) - call["ts"]
-
-    return min(range(1, len(calls)), key=lambda it: compute_length(*calls[it]), default=0)
+    return min(range(1, len(calls)), key=lambda it: compute_call_length(*calls[it]), default=0)
 
 
 def assign_lines(
@@ -6813,7 +6867,7 @@ def measure_collective_share(trace: Trace) -> float | None:
         [*on_cpu, *(event for event in work if "nccl" in event["name"])], key=lambda it: it["ts"]
     )
     busy_us = compute_busy_time([TimelineRow(0, it["ts"], it["dur"], it["dur"]) for it in collectives])
-    return min(1, busy_us / (max(map(read_end_time, [call, *work])) - call["ts"]))
+    return min(1, busy_us / compute_call_length(call, work))
 '''
 
 SOURCES["timeline_tables"] = r'''"""Stores a timeline's events as tables by column, and joins neighbouring events where there are too many."""
@@ -6931,8 +6985,7 @@ TraceEvent = Dict[str, Any]
 
 # profiling.py puts these labels around each call, and around the preparations before it.
 CALL_LABEL, UNTIMED_LABEL = "timed call", "untimed"
-# It reads Python's clock inside each label of this name, several times before the calls and as often after
-# them.
+# It reads Python's clock inside each label of this name, as often before the calls as after them.
 CLOCK_LABEL = "reading the clock"
 API_CATEGORIES = ("cuda_runtime", "cuda_driver", "runtime")
 WORK_CATEGORIES: dict[str, WorkKind] = {
@@ -7102,7 +7155,7 @@ from .line_costs import LineTable
 from .line_events import find_traced_events
 from .line_tracer import LineTracer
 from .line_work import CallWork
-from .schema import LineCosts, PartialMeasurement, TracedCall
+from .schema import LineCosts, Measurement, PartialMeasurement, TracedCall
 from .steps import Steps, run_step
 from .stopwatch import compute_medians
 from .trace import Trace, TraceEvent
@@ -7114,17 +7167,22 @@ USUAL_CALLS, USUAL_SHARE = 8, 0.02
 USUAL_FACTOR = 2.5
 # If some timed runs were slow, tracing may go on for this share, until it has caught this many slow calls.
 SLOW_CALLS, SLOW_SHARE = 2, 0.25
+# These follow src/analysis/slow-tail.ts, which explains them. test/probe/timeline.test.ts compares the two.
+# A function's share is a little lower here, because the analysis may judge by the events and not by the wall.
+SLOW_RUN_FACTOR = 1.5
+LEAST_GAP_SHARE, LEAST_GAP_SHARE_IN_SCRIPT, LEAST_GAP_MS = 0.2, 1, 0.05
 
 
-def find_slow_excess_ms(run: WorkloadRun) -> float | None:
+def find_slow_excess_ms(measurement: Measurement) -> float | None:
     """Gives how far above the usual time a call is slow, or None unless slow calls pull the mean up."""
-    samples = run.facts["samples"]
+    samples = measurement["samples"]
     wall_times = samples.get("freeMs") or samples["wallMs"]
-    # A script's slow steps are expected, and matter only if they take as long as all the others together.
-    least_share = 1 if run.workload.script else 0.2
+    least_share = LEAST_GAP_SHARE_IN_SCRIPT if "script" in measurement else LEAST_GAP_SHARE
     median_ms = statistics.median(wall_times)
-    slow_times = [ms for ms in wall_times if ms > 1.5 * median_ms]
-    if not slow_times or statistics.mean(wall_times) - median_ms <= max(least_share * median_ms, 0.05):
+    slow_times = [ms for ms in wall_times if ms > SLOW_RUN_FACTOR * median_ms]
+    if not slow_times or statistics.mean(wall_times) - median_ms <= max(
+        least_share * median_ms, LEAST_GAP_MS
+    ):
         return None
     return (statistics.median(slow_times) - median_ms) / 2
 
@@ -7155,7 +7213,7 @@ def trace_lines(run: WorkloadRun) -> Steps[PartialMeasurement]:
     def has_time(share_of_budget: float) -> bool:
         return now_ms() - started_ms < share_of_budget * run.options.budget * 1000
 
-    excess_ms, timed_ms = find_slow_excess_ms(run), compute_medians(run.timings).submit_ms
+    excess_ms, timed_ms = find_slow_excess_ms(run.facts), compute_medians(run.timings).submit_ms
     calls = [(yield from trace_once())]
     while len(calls) < USUAL_CALLS and has_time(SLOW_SHARE if excess_ms else USUAL_SHARE):
         calls.append((yield from trace_once()))
@@ -7339,7 +7397,7 @@ import dataclasses
 import time
 from typing import Any, Callable
 
-from .basics import SEED, drop_unknown_fields, run_optional_step, torch
+from .basics import SEED, drop_unknown_fields, run_optional_part, torch
 from .fingerprints import hash_values
 from .loading import seed_generators
 from .options import Options
@@ -7566,7 +7624,7 @@ def measure_plain_code(
     recorded = record([make_and_keep], options, send_so_far, wait_for_turn)
     send_so_far(recorded, options.trial_seconds)
     with torch.cuda.device(options.device or 0), workloads[0].grad_mode():
-        traits = run_optional_step("Following the operators", find_traits, workloads[0].call)
+        traits = run_optional_part("Following the operators", find_traits, workloads[0].call)
     send({"results": recorded.measurements, "traits": traits})
 '''
 
@@ -7876,8 +7934,7 @@ from .workload_facts import WorkloadFacts
 
 # The sign test needs 8 rounds that agree. With 15 rounds, it allows two that disagree.
 TRIAL_ROUNDS, CLEAR_TRIAL_ROUNDS = 15, 8
-# Unless --samples says otherwise, the plain code gets this many runs, and so does a winner whose gain is
-# clear.
+# Without --samples, the plain code gets this many runs, and so does a winner whose gain is clear.
 SAVED_RUNS = 20
 # A round makes four calls, so a budget of this many calls leaves even a slow workload enough rounds.
 BUDGET_IN_CALLS = 60
@@ -8081,7 +8138,7 @@ class Tuner:
 
     def confirm_winner(self, trial: Trial) -> bool:
         """The best of several trials is biased upwards, so only a fresh pair can make it the winner."""
-        self.report(f"Last step: measuring {trial['name']} again, in a fresh pair")
+        self.report(f"Finally, measuring {trial['name']} again, in a fresh pair")
         reply = self.measure_pair(trial["cures"], is_confirmation=True)
         trial["again"] = self.summarize_pair(reply)
         self.report(f"{trial['name']}: {describe_pair(trial['again'])}")
@@ -8093,7 +8150,7 @@ class Tuner:
 
 
 def tune(options: Options, launcher: Launcher | None = None) -> Iterator[list[Measurement]]:
-    """Yields what there is to save after each step: one measurement, or in the end the winner's pair."""
+    """Yields what there is to save after each trial: one measurement, or in the end the winner's pair."""
     cures = read_cures_option(options)
     resolve_workloads(options)  # This refuses a mistyped workload before any process starts.
     say(REPEATS_NOTICE)
@@ -8138,8 +8195,9 @@ from __future__ import annotations
 from .clocks import TOO_SHORT_MS, Clock, choose_clock, compute_median_ms, is_gpu_shared
 from .schema import Measurement
 
+# In these texts, {call} becomes "step" for a script.
 CLOCK_MEANINGS: dict[Clock, str] = {
-    "submitMs": "a timer with no sync: only how long the call held the CPU",
+    "submitMs": "a timer with no sync: only how long the {call} held the CPU",
     "eventMs": "between CUDA events, on the current stream",
     "wallMs": "a timer that waits for the whole GPU",
     "gpuMs": "the GPU alone, with the launches hidden",
@@ -8149,15 +8207,15 @@ CLOCK_MEANINGS: dict[Clock, str] = {
 DOUBTS = {
     "inconsistent-clocks": "The events show more time than passed on the wall clock. Measure again.",
     "no-gpu-work": "Nothing ran on the GPU. Move the model and its input there with .cuda().",
-    "missed-work": "The events miss work on another stream. End the call by waiting for it: with "
+    "missed-work": "The events miss work on another stream. End the {call} by waiting for it: with "
     "torch.cuda.current_stream().wait_stream(other), or in JAX with block_until_ready().",
     "output-differs": "The timed output differs from a synchronous call's. Look for a race between streams.",
     "launch-blocking": "CUDA_LAUNCH_BLOCKING makes every launch wait. Unset it and measure again.",
     "shared-gpu": "Another process worked on the GPU. Free the GPU and measure again.",
     "profiled": "A profiler inflated these times. Measure again without it.",
     "not-finite": "The result holds NaN or infinity. Unless it is a mask, check the inputs.",
-    "debug-mode": "Anomaly detection is on, and slows every step. Turn it off.",
-    "too-short": "The call is so short that the events mostly time its launch.",
+    "debug-mode": "Anomaly detection is on, and slows every {call}. Turn it off.",
+    "too-short": "The {call} is so short that the events mostly time its launch.",
 }
 
 
@@ -8188,6 +8246,7 @@ def find_gravest_doubt(measurement: Measurement) -> str | None:
 
 def format_verdict(measurement: Measurement) -> str:
     trusted_clock, doubt = choose_clock(measurement), find_gravest_doubt(measurement)
+    call = "step" if "script" in measurement else "call"
     if "freeMs" in measurement["samples"]:
         trusted_clock = "freeMs"
     lines = [f"{measurement['workload']['name']} on {measurement['device']['name']}, medians:"]
@@ -8195,11 +8254,11 @@ def format_verdict(measurement: Measurement) -> str:
         if clock in measurement["samples"]:
             label, median = clock.replace("Ms", ""), f"{compute_median_ms(measurement, clock):.4g} ms"
             mark = "  <- trust this one" if clock == trusted_clock else ""
-            lines.append(f"  {label:<7}{median:<12}{meaning}{mark}")
-    lines.append(DOUBTS[doubt] if doubt else "Nothing casts doubt on these times.")
+            lines.append(f"  {label:<7}{median:<12}{meaning.format(call=call)}{mark}")
+    lines.append(DOUBTS[doubt].format(call=call) if doubt else "Nothing casts doubt on these times.")
     if measurement.get("conditions", {}).get("afterProfiler"):
         lines.append("An earlier measure() left the profiler attached, which slows launches. Restart Python.")
-    lines.append("Whether the call wastes time is not judged here: the report does that.")
+    lines.append(f"Whether the {call} wastes time is not judged here: the report does that.")
     return "\n".join(lines)
 '''
 
@@ -8505,14 +8564,14 @@ from .differences import GROUP_CHANCE
 
 # A whole number is put down to chance if at least this many are expected among the values up to its size.
 LEAST_EXPECTED = 0.05
-# The step from 1 to the next number of each format, the coarsest first.
-STEPS = {"bfloat16": 2.0**-7, "float16": 2.0**-10, "float32": 2.0**-23, "float64": 2.0**-52}
+# The distance from 1 to the next number of each format, the coarsest first.
+EPSILONS = {"bfloat16": 2.0**-7, "float16": 2.0**-10, "float32": 2.0**-23, "float64": 2.0**-52}
 
 
-def find_step(values: Any) -> float:
-    """The step of the coarsest format that holds all the values, since a result may have been widened."""
-    fits = (name for name in STEPS if (values.to(getattr(torch, name)).double() == values).all())
-    return STEPS[next(fits)]
+def find_epsilon(values: Any) -> float:
+    """The epsilon of the coarsest format that holds all the values, since a result may have been widened."""
+    fits = (name for name in EPSILONS if (values.to(getattr(torch, name)).double() == values).all())
+    return EPSILONS[next(fits)]
 
 
 def lies_in_whole_slice(swapped: Any, is_whole: Any, chances: Any) -> bool:
@@ -8533,7 +8592,7 @@ def swaps_whole_numbers(changed: Any, plain: Any) -> bool:
     if plain.is_complex() or changed.is_complex():
         return False
     # Past this size the format skips whole numbers, so nobody keeps a count there.
-    largest_count = 2 / STEPS.get(str(plain.dtype).replace("torch.", ""), STEPS["float64"])
+    largest_count = 2 / EPSILONS.get(str(plain.dtype).replace("torch.", ""), EPSILONS["float64"])
     plain, changed = (each.reshape(plain.shape).double().nan_to_num(0, 0, 0) for each in (plain, changed))
     is_whole, has_moved = (plain == plain.round()) & (changed == changed.round()), ~(plain == changed)
     swapped = is_whole & has_moved & (plain.abs() <= largest_count)
@@ -8542,9 +8601,9 @@ def swaps_whole_numbers(changed: Any, plain: Any) -> bool:
     if not swapped.sum().item():
         return False
     sizes = plain.abs().maximum(changed.abs())
-    # A value is whole with a chance of its format's step at that size. A zero, as from a ReLU, is whole
-    # already, so there it is the step of the rounded value that counts.
-    chances = (sizes * ((plain == 0) * STEPS["bfloat16"] + find_step(plain))).clamp(max=1)
+    # A value is whole with a chance of its format's spacing at that size. A zero, as from a ReLU, is whole
+    # already, so there it is the spacing of the rounded value that counts.
+    chances = (sizes * ((plain == 0) * EPSILONS["bfloat16"] + find_epsilon(plain))).clamp(max=1)
     is_rounded_and_no_larger = has_moved & ~swapped & (sizes <= sizes[swapped].min().item())
     expected = chances[is_rounded_and_no_larger].sum().item()
     return expected < LEAST_EXPECTED or lies_in_whole_slice(swapped, is_whole, chances)
@@ -8875,6 +8934,7 @@ from dataclasses import dataclass, field
 from typing import Sequence
 
 from .clocks import compute_median_ms, has_missed_work
+from .line_work import LEAST_PAUSE_US
 from .schema import Measurement, TunedCure
 from .traits import Trait
 
@@ -8882,10 +8942,7 @@ from .traits import Trait
 SOME_IDLE_SHARE = 0.05
 # From this share on, launches are the bottleneck, and the cures for them are tried first.
 MUCH_IDLE_SHARE = 0.3
-# A longer pause between two launches is the user's own CPU work, and not PyTorch's.
-PAUSE_US = 500
-# A graph would skip whatever the user's lines do beside launching, so that must be under this share of their
-# time.
+# A graph skips whatever the user's lines do beside launching, so that must be under this share of their time.
 MOST_OTHER_SHARE = 0.25
 AMPERE_CAPABILITY = 8
 
@@ -8933,7 +8990,7 @@ class WorkloadFacts:
             cuda_calls += zip(table["startUs"], table["durationUs"])
         pauses_us = last_end_us = 0.0
         for start_us, duration_us in sorted(cuda_calls):
-            if start_us - last_end_us > PAUSE_US:
+            if start_us - last_end_us > LEAST_PAUSE_US:
                 pauses_us += start_us - last_end_us
             last_end_us = max(last_end_us, start_us + duration_us)
         return min(pauses_us / 1000, self.submit_ms)
@@ -9048,7 +9105,7 @@ class WorkloadRun:
         hook = getattr(self.call, "before_each_run", None)
         if not (hook is None or callable(hook)):
             raise ProbeError(f"before_each_run must be a function, but it is {type(hook).__name__}.")
-        self.stopwatch = Stopwatch(device, [step for step in (hook, flush) if step is not None])
+        self.stopwatch = Stopwatch(device, [it for it in (hook, flush) if it is not None])
         self.timings: list[Timing] = []
         self.trace: Trace | None = None
         self.code_index = CodeIndex()

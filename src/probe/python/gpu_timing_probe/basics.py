@@ -54,14 +54,14 @@ def drop_unknown_fields(facts: T) -> T:
     return clean(facts)
 
 
-def say_step_failed(title: str, error: Exception) -> None:
+def say_part_failed(title: str, error: Exception) -> None:
     say(f"{title} failed, so that part stays unknown: {error}")
 
 
-def run_optional_step(title: str, step: Callable[..., T], *arguments: Any) -> T | None:
-    """If the step fails, the user is told, and the measurement goes on without its result."""
+def run_optional_part(title: str, part: Callable[..., T], *arguments: Any) -> T | None:
+    """If the part fails, the user is told, and the measurement goes on without its result."""
     try:
-        return step(*arguments)
+        return part(*arguments)
     except Exception as error:
-        say_step_failed(title, error)
+        say_part_failed(title, error)
         return None

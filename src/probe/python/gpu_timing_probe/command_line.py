@@ -65,13 +65,13 @@ def build_argument_parser() -> argparse.ArgumentParser:
     add("--nsight", action="store_true", help="start and stop the CUDA profiler around the timed runs")
     add("script", nargs=argparse.REMAINDER, help="an unedited script to measure, and then its own arguments")
     # run_sweep() gives each of its processes the sweep's id, and the one size to measure.
-    add("--sweep-step", nargs=2, help=argparse.SUPPRESS)
+    add("--sweep-size", nargs=2, help=argparse.SUPPRESS)
     return parser
 
 
 def run_sweep(sizes: list[int]) -> int:
     """Gives each size a process, so that its first call is cold and no earlier profiler slows it."""
-    command = [*build_probe_command(), *sys.argv[1:], "--sweep-step", uuid.uuid4().hex]
+    command = [*build_probe_command(), *sys.argv[1:], "--sweep-size", uuid.uuid4().hex]
     return int(any(subprocess.run([*command, str(size)], check=False).returncode for size in sizes))
 
 
@@ -89,7 +89,7 @@ def main() -> int:
         if [argument.partition("=")[0] for argument in own_arguments].count(flag) > 1:
             parser.error(f"{flag} is given twice, and takes one value")
     sizes = list(dict.fromkeys(size for group in given.pop("size", []) for size in group))
-    recording_id, sweep_size = given.pop("sweep_step", (uuid.uuid4().hex, None))
+    recording_id, sweep_size = given.pop("sweep_size", (uuid.uuid4().hex, None))
     # The paths are made absolute, because a workload may change the working folder.
     output, trace = (
         path and os.path.abspath(path) for path in (given.pop("output"), given.pop("save_trace", None))

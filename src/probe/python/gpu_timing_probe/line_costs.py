@@ -139,8 +139,7 @@ class LineTable:
     def split_off_other_work(self, line: Line) -> tuple[float, float]:
         """Gives the time in which the line neither launches nor waits, and its part on CPU tensors."""
         work, cpu_ms = self.find_work(line), max(0.0, self.cpu_ms[line])
-        # A profiler slows launches and hardly any long work, but that work may have been quick in its one
-        # call.
+        # A profiler hardly slows long work, but that work may have been quick in the one profiled call.
         scale = max(1, cpu_ms / (self.profiled_ms[line] or 1)) / 1000
         tensor_ms = min(cpu_ms, work.cpu_tensor_time * scale)
         only_makes_views = work.has_operators and not work.cpu_tensor_time

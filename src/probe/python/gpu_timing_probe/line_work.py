@@ -32,8 +32,8 @@ BOOKKEEPING = re.compile(
 # On a line that launches work, a shorter operator on the CPU only prepares a number for the GPU.
 LEAST_CPU_OPERATOR_US = 30
 # Python takes 5 to 50 us between two operators, so a pause this long is other work. On a slow host it must
-# also be as long as this many of the quicker launches, if there are enough to tell. src/recording/activity.ts
-# agrees.
+# also be as long as this many of the quicker launches, if there are enough to tell.
+# src/recording/activity.ts has the same rule.
 LEAST_PAUSE_US, LAUNCHES_IN_A_PAUSE, LEAST_LAUNCHES = 500, 100, 50
 
 # None stands for the time outside the user's code.
@@ -78,14 +78,12 @@ class LineFinder:
         self.lines: list[Line] = [None, *order.statements]
         self.nodes = keep_outermost(it for it in cpu_events if it["name"].startswith(BACKWARD_EVENT))
         self.node_starts = [node["ts"] for node in self.nodes]
-        # The profiler gives a node the number of the forward operator that made it: the last with that
-        # number.
+        # A node has the number of the forward operator that made it, which is the last with that number.
         self.line_by_number: dict[int, Line] = {}
         for event in cpu_events:
             number = event.get("args", {}).get("Sequence number")
             if number is not None and event.get("tid") == call.get("tid") and not self.find_node(event):
-                # A custom Function may hold several of the user's lines, and belongs to the one that calls
-                # it.
+                # A custom Function may hold several of the user's lines, and belongs to the calling one.
                 time = read_middle_time(event) if event["name"].startswith("aten::") else event["ts"]
                 self.line_by_number[number] = self.find_running_line(time)
 

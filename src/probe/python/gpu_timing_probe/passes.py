@@ -10,7 +10,7 @@ from __future__ import annotations
 import contextlib
 from typing import Callable, ContextManager, Generator, NamedTuple
 
-from .basics import run_optional_step, say, say_step_failed
+from .basics import run_optional_part, say, say_part_failed
 from .device import describe_software
 from .free_run import time_free_run
 from .gpu_alone import time_gpu_alone
@@ -29,8 +29,7 @@ from .traced_calls import charge_lines, trace_lines
 from .watch import watch_call
 from .workload_run import WorkloadRun
 
-# The profiler takes seconds to record the operators of the first number of runs, and gigabytes for the
-# second.
+# With so many runs of lines the profiler takes seconds, and with the second number gigabytes.
 MANY_LINE_RUNS, MAX_LINE_RUNS = 4000, 500_000
 SHORTEST_OPERATOR_MS = 0.001
 
@@ -42,22 +41,22 @@ class Pass(NamedTuple):
     skip_if: Callable[[WorkloadRun], object] = lambda _: False
 
 
-def run_pass(step: Pass, run: WorkloadRun) -> Steps[None]:
+def run_pass(this_pass: Pass, run: WorkloadRun) -> Steps[None]:
     try:
-        facts = step.run(run)
+        facts = this_pass.run(run)
         run.add_facts((yield from facts) if isinstance(facts, Generator) else facts)
     except NoMoreSteps:
         pass
     except Exception as error:
-        say_step_failed(step.title, error)
+        say_part_failed(this_pass.title, error)
 
 
 def run_passes(passes: list[Pass], runs: list[WorkloadRun]) -> Steps[None]:
-    for step in passes:
+    for this_pass in passes:
         for run in runs:
-            if not step.skip_if(run):
+            if not this_pass.skip_if(run):
                 with run.activate():
-                    yield from run_pass(step, run)
+                    yield from run_pass(this_pass, run)
 
 
 def record_output(run: WorkloadRun) -> PartialMeasurement:
@@ -66,7 +65,7 @@ def record_output(run: WorkloadRun) -> PartialMeasurement:
         return OutputSnapshot(run.stopwatch.output)
 
     timed = OutputSnapshot(run.stopwatch.output)
-    check = run_optional_step(
+    check = run_optional_part(
         "Checking the output", check_output, timed, run.first_output, call_synchronously
     )
     output: Output = {
@@ -114,7 +113,7 @@ def record_timeline(run: WorkloadRun) -> Steps[PartialMeasurement]:
 
     def find_lines(number: int, event: TraceEvent, work: list[TraceEvent]) -> list[int | None] | None:
         title = "Charging the work to lines"
-        return run_optional_step(title, charge_lines, run, trace, event, work, tracers[number])
+        return run_optional_part(title, charge_lines, run, trace, event, work, tracers[number])
 
     facts = describe_typical_call(trace, find_lines if tracers else None)
     execution = facts.get("execution", {})
@@ -157,7 +156,7 @@ CHECKING_PASSES = [
 # These may crash or hang, so the timings are saved before them.
 EXPLAINING_PASSES = [
     # Where the call waits for the GPU, its memory and its modes.
-    Pass("Watching a call", watch_call),
+    Pass("Finding the syncs and the memory", watch_call),
     # The CPU's time on each of the user's lines. Only a built-in workload has phases, and no lines.
     Pass("Tracing the lines", trace_lines, skip_if=lambda run: run.workload.phases),
     # Kernels and operators. It is last, because the profiler slows later launches.

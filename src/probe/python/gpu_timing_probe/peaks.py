@@ -6,7 +6,7 @@ import contextlib
 import math
 from typing import Any, Callable, Iterator
 
-from .basics import SEED, now_ms, run_optional_step, torch
+from .basics import SEED, now_ms, run_optional_part, torch
 from .device import uses_tf32
 from .schema import OperatorRow, PartialMeasurement
 from .switches import read_switches, write_switches
@@ -100,7 +100,7 @@ def measure_peaks(operators: list[OperatorRow]) -> PartialMeasurement:
     """Measures fp64, which is slow on most cards, only if one of the workload's `operators` uses it."""
 
     def measure_tflops(field: str, dtype: Any, in_tf32: bool = False) -> float | None:
-        return run_optional_step(f"Measuring the card's {field}", measure_matmul_tflops, dtype, in_tf32)
+        return run_optional_part(f"Measuring the card's {field}", measure_matmul_tflops, dtype, in_tf32)
 
     uses_doubles = any(map(has_double_input, operators))
     is_from_ampere = torch.cuda.get_device_capability(torch.cuda.current_device())[0] >= 8
@@ -116,7 +116,7 @@ def measure_peaks(operators: list[OperatorRow]) -> PartialMeasurement:
                 "tf32Tflops": measure_tflops("tf32Tflops", torch.float32, True) if is_from_ampere else None,
                 "fp32Tflops": measure_tflops("fp32Tflops", torch.float32),
                 "fp64Tflops": measure_tflops("fp64Tflops", torch.float64) if uses_doubles else None,
-                "gbPerSecond": run_optional_step("Measuring the card's gbPerSecond", measure_copy_bandwidth),
+                "gbPerSecond": run_optional_part("Measuring the card's gbPerSecond", measure_copy_bandwidth),
             }
         }
     finally:

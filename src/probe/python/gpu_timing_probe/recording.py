@@ -10,7 +10,7 @@ import time
 import uuid
 from typing import Callable, NamedTuple
 
-from .basics import now_ms, run_optional_step, say, torch
+from .basics import now_ms, run_optional_part, say, torch
 from .device import open_device
 from .nvml import Nvml, TelemetryRecorder
 from .options import Options
@@ -207,7 +207,7 @@ def record_pair(before: WorkloadRun, after: WorkloadRun) -> None:
     compare = after.first_output.difference_from
     pair: Pair = {
         "id": uuid.uuid4().hex,
-        "outputs": run_optional_step("Comparing the outputs", compare, before.first_output),
+        "outputs": run_optional_part("Comparing the outputs", compare, before.first_output),
         "switches": [name for name in SWITCHES if old.get(name) != new.get(name)],
         "side": "before",
     }
@@ -229,6 +229,6 @@ def add_peaks(runs: list[WorkloadRun]) -> None:
         row for timeline in timelines for row in timeline.get("operators") or [] if row.get("shapes")
     ]
     if operators:
-        peaks = run_optional_step("Measuring the card's limits", measure_peaks, operators)
+        peaks = run_optional_part("Measuring the card's limits", measure_peaks, operators)
         for run in runs:
             run.add_facts(peaks)

@@ -125,7 +125,7 @@ class ScriptRecorder:
     def finish_early(self) -> Recorded:
         if not self.steps:
             raise ProbeError(f"The script ended before a step was found. {USE_STEP}")
-        say("The script ended before all was recorded, so the measurement holds only what was seen.")
+        say("The script ended before all was measured, so the measurement holds only what was seen.")
         try:
             with torch.cuda.device(self.device):
                 return finish(self.steps, has_started=True)

@@ -44,7 +44,7 @@ def exit_after_timeout(seconds: float, warning: str, before_exit: Callable[[], N
         faulthandler.cancel_dump_traceback_later()
 
 
-def print_next_step(files: Destination, count: int, purpose: str) -> None:
+def print_report_command(files: Destination, count: int, purpose: str) -> None:
     names = " ".join(map(str, files.outputs[:count]))
     if names and not files.failure:
         print(f"Wrote {names}. For {purpose}, run: gpu-timing-explainer report {names}", flush=True)
@@ -65,7 +65,7 @@ def tune_to_files(options: Options, files: Destination) -> None:
                 sep="\n",
                 flush=True,
             )
-            print_next_step(files, len(results), "all the trials")
+            print_report_command(files, len(results), "all the trials")
         files.raise_failure()
 
 
@@ -83,7 +83,7 @@ class FileSaver:
         self.files.copy_to_history()
         print("\n".join(map(format_verdict, measurements)), flush=True)
         purpose = "the speed-up and its interval" if len(measurements) > 1 else "all its findings"
-        print_next_step(self.files, len(measurements), purpose)
+        print_report_command(self.files, len(measurements), purpose)
 
     def save_traces(self, traces: list[Trace | None]) -> None:
         for index, trace in enumerate(traces):

@@ -36,11 +36,9 @@ class Border:
     first_at: float
     last_at: float = 0
     rounds: int = 0
-    # Python reports some lines twice in one run, such as a `with`. Only the report from this instruction
-    # counts.
+    # Python reports some lines twice in one run, such as a `with`. Only this instruction's report counts.
     instruction: tuple[int, int] | None = None
-    # In how many checks in a row a loop had allocated on the GPU, and the count and the time of the last
-    # check.
+    # How many checks in a row found new allocations on the GPU, and the count and time of the last check.
     busy_checks: int = 0
     allocations: int = 0
     checked_at: float = 0

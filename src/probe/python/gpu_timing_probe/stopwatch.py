@@ -51,10 +51,10 @@ class Stopwatch:
             torch.cuda.synchronize(device)
 
     def make_ready(self) -> None:
-        """Runs the untimed steps. The last output is freed here, so that freeing it is not timed."""
+        """Runs the untimed preparations. The last output is freed here, so that freeing it is not timed."""
         self.output = None
-        for step in self.before_each_run:
-            step()
+        for prepare in self.before_each_run:
+            prepare()
         self.find_devices()
         # A long wait leaves the CPU's caches cold, and a cold record() would lengthen the wall time.
         self.start.record(self.stream)

@@ -145,13 +145,14 @@ def compute_busy_time(rows: list[TimelineRow[int]]) -> float:
     return busy
 
 
+def compute_call_length(call: TraceEvent, work: list[TraceEvent]) -> float:
+    return max(map(read_end_time, [call, *work])) - call["ts"]
+
+
 def choose_typical_call(calls: list[tuple[TraceEvent, list[TraceEvent]]]) -> int:
     """Picks the shortest call, since stalls only lengthen one. The profiler's start slows the first."""
 
-    def compute_length(call: TraceEvent, work: list[TraceEvent]) -> float:
-        return max(map(read_end_time, [call, *work])) - call["ts"]
-
-    return min(range(1, len(calls)), key=lambda it: compute_length(*calls[it]), default=0)
+    return min(range(1, len(calls)), key=lambda it: compute_call_length(*calls[it]), default=0)
 
 
 def assign_lines(
@@ -251,4 +252,4 @@ def measure_collective_share(trace: Trace) -> float | None:
         [*on_cpu, *(event for event in work if "nccl" in event["name"])], key=lambda it: it["ts"]
     )
     busy_us = compute_busy_time([TimelineRow(0, it["ts"], it["dur"], it["dur"]) for it in collectives])
-    return min(1, busy_us / (max(map(read_end_time, [call, *work])) - call["ts"]))
+    return min(1, busy_us / compute_call_length(call, work))

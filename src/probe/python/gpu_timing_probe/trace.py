@@ -21,8 +21,7 @@ TraceEvent = Dict[str, Any]
 
 # profiling.py puts these labels around each call, and around the preparations before it.
 CALL_LABEL, UNTIMED_LABEL = "timed call", "untimed"
-# It reads Python's clock inside each label of this name, several times before the calls and as often after
-# them.
+# It reads Python's clock inside each label of this name, as often before the calls as after them.
 CLOCK_LABEL = "reading the clock"
 API_CATEGORIES = ("cuda_runtime", "cuda_driver", "runtime")
 WORK_CATEGORIES: dict[str, WorkKind] = {

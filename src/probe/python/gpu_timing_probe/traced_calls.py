@@ -12,7 +12,7 @@ from .line_costs import LineTable
 from .line_events import find_traced_events
 from .line_tracer import LineTracer
 from .line_work import CallWork
-from .schema import LineCosts, PartialMeasurement, TracedCall
+from .schema import LineCosts, Measurement, PartialMeasurement, TracedCall
 from .steps import Steps, run_step
 from .stopwatch import compute_medians
 from .trace import Trace, TraceEvent
@@ -24,17 +24,22 @@ USUAL_CALLS, USUAL_SHARE = 8, 0.02
 USUAL_FACTOR = 2.5
 # If some timed runs were slow, tracing may go on for this share, until it has caught this many slow calls.
 SLOW_CALLS, SLOW_SHARE = 2, 0.25
+# These follow src/analysis/slow-tail.ts, which explains them. test/probe/timeline.test.ts compares the two.
+# A function's share is a little lower here, because the analysis may judge by the events and not by the wall.
+SLOW_RUN_FACTOR = 1.5
+LEAST_GAP_SHARE, LEAST_GAP_SHARE_IN_SCRIPT, LEAST_GAP_MS = 0.2, 1, 0.05
 
 
-def find_slow_excess_ms(run: WorkloadRun) -> float | None:
+def find_slow_excess_ms(measurement: Measurement) -> float | None:
     """Gives how far above the usual time a call is slow, or None unless slow calls pull the mean up."""
-    samples = run.facts["samples"]
+    samples = measurement["samples"]
     wall_times = samples.get("freeMs") or samples["wallMs"]
-    # A script's slow steps are expected, and matter only if they take as long as all the others together.
-    least_share = 1 if run.workload.script else 0.2
+    least_share = LEAST_GAP_SHARE_IN_SCRIPT if "script" in measurement else LEAST_GAP_SHARE
     median_ms = statistics.median(wall_times)
-    slow_times = [ms for ms in wall_times if ms > 1.5 * median_ms]
-    if not slow_times or statistics.mean(wall_times) - median_ms <= max(least_share * median_ms, 0.05):
+    slow_times = [ms for ms in wall_times if ms > SLOW_RUN_FACTOR * median_ms]
+    if not slow_times or statistics.mean(wall_times) - median_ms <= max(
+        least_share * median_ms, LEAST_GAP_MS
+    ):
         return None
     return (statistics.median(slow_times) - median_ms) / 2
 
@@ -65,7 +70,7 @@ def trace_lines(run: WorkloadRun) -> Steps[PartialMeasurement]:
     def has_time(share_of_budget: float) -> bool:
         return now_ms() - started_ms < share_of_budget * run.options.budget * 1000
 
-    excess_ms, timed_ms = find_slow_excess_ms(run), compute_medians(run.timings).submit_ms
+    excess_ms, timed_ms = find_slow_excess_ms(run.facts), compute_medians(run.timings).submit_ms
     calls = [(yield from trace_once())]
     while len(calls) < USUAL_CALLS and has_time(SLOW_SHARE if excess_ms else USUAL_SHARE):
         calls.append((yield from trace_once()))

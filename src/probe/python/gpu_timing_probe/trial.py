@@ -7,7 +7,7 @@ import dataclasses
 import time
 from typing import Any, Callable
 
-from .basics import SEED, drop_unknown_fields, run_optional_step, torch
+from .basics import SEED, drop_unknown_fields, run_optional_part, torch
 from .fingerprints import hash_values
 from .loading import seed_generators
 from .options import Options
@@ -234,5 +234,5 @@ def measure_plain_code(
     recorded = record([make_and_keep], options, send_so_far, wait_for_turn)
     send_so_far(recorded, options.trial_seconds)
     with torch.cuda.device(options.device or 0), workloads[0].grad_mode():
-        traits = run_optional_step("Following the operators", find_traits, workloads[0].call)
+        traits = run_optional_part("Following the operators", find_traits, workloads[0].call)
     send({"results": recorded.measurements, "traits": traits})

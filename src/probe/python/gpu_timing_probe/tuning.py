@@ -25,8 +25,7 @@ from .workload_facts import WorkloadFacts
 
 # The sign test needs 8 rounds that agree. With 15 rounds, it allows two that disagree.
 TRIAL_ROUNDS, CLEAR_TRIAL_ROUNDS = 15, 8
-# Unless --samples says otherwise, the plain code gets this many runs, and so does a winner whose gain is
-# clear.
+# Without --samples, the plain code gets this many runs, and so does a winner whose gain is clear.
 SAVED_RUNS = 20
 # A round makes four calls, so a budget of this many calls leaves even a slow workload enough rounds.
 BUDGET_IN_CALLS = 60
@@ -230,7 +229,7 @@ class Tuner:
 
     def confirm_winner(self, trial: Trial) -> bool:
         """The best of several trials is biased upwards, so only a fresh pair can make it the winner."""
-        self.report(f"Last step: measuring {trial['name']} again, in a fresh pair")
+        self.report(f"Finally, measuring {trial['name']} again, in a fresh pair")
         reply = self.measure_pair(trial["cures"], is_confirmation=True)
         trial["again"] = self.summarize_pair(reply)
         self.report(f"{trial['name']}: {describe_pair(trial['again'])}")
@@ -242,7 +241,7 @@ class Tuner:
 
 
 def tune(options: Options, launcher: Launcher | None = None) -> Iterator[list[Measurement]]:
-    """Yields what there is to save after each step: one measurement, or in the end the winner's pair."""
+    """Yields what there is to save after each trial: one measurement, or in the end the winner's pair."""
     cures = read_cures_option(options)
     resolve_workloads(options)  # This refuses a mistyped workload before any process starts.
     say(REPEATS_NOTICE)

@@ -15,14 +15,14 @@ from .differences import GROUP_CHANCE
 
 # A whole number is put down to chance if at least this many are expected among the values up to its size.
 LEAST_EXPECTED = 0.05
-# The step from 1 to the next number of each format, the coarsest first.
-STEPS = {"bfloat16": 2.0**-7, "float16": 2.0**-10, "float32": 2.0**-23, "float64": 2.0**-52}
+# The distance from 1 to the next number of each format, the coarsest first.
+EPSILONS = {"bfloat16": 2.0**-7, "float16": 2.0**-10, "float32": 2.0**-23, "float64": 2.0**-52}
 
 
-def find_step(values: Any) -> float:
-    """The step of the coarsest format that holds all the values, since a result may have been widened."""
-    fits = (name for name in STEPS if (values.to(getattr(torch, name)).double() == values).all())
-    return STEPS[next(fits)]
+def find_epsilon(values: Any) -> float:
+    """The epsilon of the coarsest format that holds all the values, since a result may have been widened."""
+    fits = (name for name in EPSILONS if (values.to(getattr(torch, name)).double() == values).all())
+    return EPSILONS[next(fits)]
 
 
 def lies_in_whole_slice(swapped: Any, is_whole: Any, chances: Any) -> bool:
@@ -43,7 +43,7 @@ def swaps_whole_numbers(changed: Any, plain: Any) -> bool:
     if plain.is_complex() or changed.is_complex():
         return False
     # Past this size the format skips whole numbers, so nobody keeps a count there.
-    largest_count = 2 / STEPS.get(str(plain.dtype).replace("torch.", ""), STEPS["float64"])
+    largest_count = 2 / EPSILONS.get(str(plain.dtype).replace("torch.", ""), EPSILONS["float64"])
     plain, changed = (each.reshape(plain.shape).double().nan_to_num(0, 0, 0) for each in (plain, changed))
     is_whole, has_moved = (plain == plain.round()) & (changed == changed.round()), ~(plain == changed)
     swapped = is_whole & has_moved & (plain.abs() <= largest_count)
@@ -52,9 +52,9 @@ def swaps_whole_numbers(changed: Any, plain: Any) -> bool:
     if not swapped.sum().item():
         return False
     sizes = plain.abs().maximum(changed.abs())
-    # A value is whole with a chance of its format's step at that size. A zero, as from a ReLU, is whole
-    # already, so there it is the step of the rounded value that counts.
-    chances = (sizes * ((plain == 0) * STEPS["bfloat16"] + find_step(plain))).clamp(max=1)
+    # A value is whole with a chance of its format's spacing at that size. A zero, as from a ReLU, is whole
+    # already, so there it is the spacing of the rounded value that counts.
+    chances = (sizes * ((plain == 0) * EPSILONS["bfloat16"] + find_epsilon(plain))).clamp(max=1)
     is_rounded_and_no_larger = has_moved & ~swapped & (sizes <= sizes[swapped].min().item())
     expected = chances[is_rounded_and_no_larger].sum().item()
     return expected < LEAST_EXPECTED or lies_in_whole_slice(swapped, is_whole, chances)

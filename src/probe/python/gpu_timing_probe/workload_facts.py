@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Sequence
 
 from .clocks import compute_median_ms, has_missed_work
+from .line_work import LEAST_PAUSE_US
 from .schema import Measurement, TunedCure
 from .traits import Trait
 
@@ -13,10 +14,7 @@ from .traits import Trait
 SOME_IDLE_SHARE = 0.05
 # From this share on, launches are the bottleneck, and the cures for them are tried first.
 MUCH_IDLE_SHARE = 0.3
-# A longer pause between two launches is the user's own CPU work, and not PyTorch's.
-PAUSE_US = 500
-# A graph would skip whatever the user's lines do beside launching, so that must be under this share of their
-# time.
+# A graph skips whatever the user's lines do beside launching, so that must be under this share of their time.
 MOST_OTHER_SHARE = 0.25
 AMPERE_CAPABILITY = 8
 
@@ -64,7 +62,7 @@ class WorkloadFacts:
             cuda_calls += zip(table["startUs"], table["durationUs"])
         pauses_us = last_end_us = 0.0
         for start_us, duration_us in sorted(cuda_calls):
-            if start_us - last_end_us > PAUSE_US:
+            if start_us - last_end_us > LEAST_PAUSE_US:
                 pauses_us += start_us - last_end_us
             last_end_us = max(last_end_us, start_us + duration_us)
         return min(pauses_us / 1000, self.submit_ms)

@@ -48,7 +48,7 @@ class WorkloadRun:
         hook = getattr(self.call, "before_each_run", None)
         if not (hook is None or callable(hook)):
             raise ProbeError(f"before_each_run must be a function, but it is {type(hook).__name__}.")
-        self.stopwatch = Stopwatch(device, [step for step in (hook, flush) if step is not None])
+        self.stopwatch = Stopwatch(device, [it for it in (hook, flush) if it is not None])
         self.timings: list[Timing] = []
         self.trace: Trace | None = None
         self.code_index = CodeIndex()
