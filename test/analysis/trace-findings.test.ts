@@ -107,6 +107,18 @@ test.each(['deviceProperties', 'computeProperties'])(
   },
 );
 
+test('takes the capability of the GPU that did the work, on a machine with unlike GPUs', () => {
+  const deviceProperties = [
+    { id: 0, name: 'Tesla T4', computeMajor: 7, computeMinor: 5 },
+    { id: 1, name: 'NVIDIA H100', computeMajor: 9, computeMinor: 0 },
+  ];
+  const traceEvents = [traceEvent('kernel', 'k', 0, 5, { device: 1 })];
+  expect(analyzed({ deviceProperties, traceEvents }).device).toEqual({
+    name: 'NVIDIA H100',
+    capability: '9.0',
+  });
+});
+
 test.each([
   [
     { name: 'aten::mm', ph: 'X', ts: 12, dur: 900, pid: 'CUDA functions' },

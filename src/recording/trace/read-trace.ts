@@ -20,18 +20,19 @@ function listGpuNames(gpus: JsonObject[]): string[] {
   return distinct(gpus.flatMap(({ name }) => (typeof name === 'string' ? normalizeName(name) : [])));
 }
 
-/** A trace lists every GPU of the machine, idle ones too. The one to name is the one that did the work. */
+/** A trace lists every GPU of the machine, idle ones too. The one to describe is the one that did the work. */
 function readDevice(trace: JsonObject, work: WorkEvent[]): Trace['device'] {
   const gpus = (DEVICE_KEYS.map((key) => trace[key]).find(isList) ?? []).filter(isJsonObject);
   const usedIds = new Set<string | undefined>(work.map((event) => event.device));
-  const usedNames = listGpuNames(gpus.filter(({ id }) => usedIds.has(readId(id))));
+  const usedGpus = gpus.filter(({ id }) => usedIds.has(readId(id)));
   // The list may number the GPUs differently than the kernels do. That does not matter if all have one name.
   const allNames = listGpuNames(gpus);
   const onlyName = allNames.length === 1 ? allNames[0] : undefined;
-  const [firstGpu = {}] = gpus;
-  const major = readId(firstGpu.computeMajor ?? firstGpu.major);
-  const minor = readId(firstGpu.computeMinor ?? firstGpu.minor) ?? '0';
-  return { name: usedNames.join(', ') || onlyName || undefined, capability: major && `${major}.${minor}` };
+  const name = listGpuNames(usedGpus).join(', ') || onlyName || undefined;
+  const gpu = usedGpus[0] ?? gpus[0] ?? {};
+  const major = readId(gpu.computeMajor ?? gpu.major);
+  const minor = readId(gpu.computeMinor ?? gpu.minor) ?? '0';
+  return { name, capability: major && `${major}.${minor}` };
 }
 
 /** Says why a trace holds no GPU work. The text goes on from the file's name. */
