@@ -1,9 +1,11 @@
 // Finds what limits the speed of a call: the GPU's work, copies, or something that the CPU does.
-import { greatest, groups, sum } from 'd3-array';
+import { greatest, sum } from 'd3-array';
+import { groupByLine } from '../recording/read-lines';
 import type { SyncSite } from '../recording/schema/lines';
 import { countEvents } from '../recording/timeline';
 import type { CallFacts } from './call-facts';
 import { hasNoGpuWork } from './clocks';
+import { sumLoaderShare } from './cpu-costs';
 import { sumWorkMs } from './work-categories';
 
 /** Why the GPU waits for the CPU. */
@@ -56,9 +58,11 @@ function isSyncLoop(waitCount: number, { launchCount }: CallFacts): boolean {
 
 /** The user's line that waits again and again, with all of its waits counted together. */
 export function findSyncLoop(facts: CallFacts): SyncSite | undefined {
-  const lines = groups(facts.syncs, (site) => `${site.file}:${site.line}`).flatMap(([, sites]) =>
-    sites[0] ? { ...sites[0], count: countEvents(sites), waitMs: sum(sites, (site) => site.waitMs) } : [],
-  );
+  const lines = groupByLine(facts.syncs).map((sites) => ({
+    ...sites[0],
+    count: countEvents(sites),
+    waitMs: sum(sites, (site) => site.waitMs),
+  }));
   const busiestLine = greatest(lines, (line) => line.count);
   return busiestLine && isSyncLoop(busiestLine.count, facts) ? busiestLine : undefined;
 }
@@ -72,8 +76,7 @@ export function findIdleCause(facts: CallFacts): IdleCause | undefined {
     const paysFixedCost = !isTrace && isSmallAndCompiled(facts) && idleShare > FIXED_COST_IDLE_SHARE;
     return paysFixedCost ? 'launches' : undefined;
   }
-  const loaderShare = sum(cpuCosts, (cost) => (cost.under?.startsWith('loader') ? cost.share : 0));
-  if (execution.anomalyMode || loaderShare >= LOADER_SHARE) return 'host-work';
+  if (execution.anomalyMode || sumLoaderShare(cpuCosts) >= LOADER_SHARE) return 'host-work';
   if (starved.cause !== 'launches') return starved.cause ?? 'cpu';
   // A trace does not record the user's lines, so all of its waits count as one loop.
   const waitsInLoop = isTrace ? isSyncLoop(waitCount, facts) : findSyncLoop(facts);

@@ -23,7 +23,7 @@ export type ClockPattern =
   | { kind: 'asynchronous' | 'inconsistent-clocks' | 'missed-work' | 'too-short' }
   | { kind: 'no-early-return'; timersAgree: boolean; cause?: BlockingCause };
 
-const isInAgreement = (timerMs: number, trueMs: number) =>
+export const isInAgreement = (timerMs: number, trueMs: number): boolean =>
   Math.abs(timerMs - trueMs) <= trueMs * AGREEMENT_SHARE;
 
 function findBlockingCause(run: Run, breakdown?: Breakdown): BlockingCause | undefined {
@@ -68,7 +68,7 @@ export function judgeUnsyncedTimer(timerMs: number, trueMs: number): TimerVerdic
   return timerMs > 0 && timerMs < trueMs * HELD_SHARE ? 'too-low' : 'differs';
 }
 
-/** The clock that covers all of a call's work: the events or, if they missed some, the wall clock. */
-export function chooseCoveringClock(run: Run, pattern: ClockPattern): Clock {
-  return run.freeMs ?? (pattern.kind === 'missed-work' ? run.wallMs : run.eventMs);
+/** The clock that covers all of a call's work: a script's free pace, the events or, if they missed some, the wall clock. */
+export function chooseCoveringClock(run: Run, pattern?: ClockPattern): Clock {
+  return run.freeMs ?? (pattern?.kind === 'missed-work' ? run.wallMs : run.eventMs);
 }

@@ -1,5 +1,5 @@
 // Compares a run with a baseline: whether the two can be compared, which is faster, and why.
-import { sort } from 'd3-array';
+import { sort, subset } from 'd3-array';
 import type { Run } from '../recording/run';
 import { type DoubtCode, FINDING_CODES } from './findings';
 import {
@@ -19,13 +19,13 @@ import {
   computePairedSpeedup,
   computeUnpairedSpeedup,
   estimateHostShare,
-  isNegligible,
+  isNegligibleChange,
   makeUnknownVerdict,
   type Speedup,
   toFactorAboveOne,
   readClock,
 } from './speedup';
-import { areSizesOfOneWorkload, findSweeps, isDuplicateRun } from './sweeps';
+import { areSizesOfOneWorkload, findSweeps, makeRunKey } from './sweeps';
 
 /** The GPU's idle time varies so much that it is not named as the reason for a change below this share. */
 const LEAST_CHANGE_FROM_IDLING = 0.1;
@@ -118,7 +118,10 @@ function computeSpeedup(
 
 function areInOneSweep(runs: Run[], allRuns: Run[]): boolean {
   return findSweeps(allRuns, (run) => run).some(({ members }) =>
-    runs.every((run) => members.some(({ item }) => isDuplicateRun(item, run))),
+    subset(
+      runs.map(makeRunKey),
+      members.map(({ item }) => makeRunKey(item)),
+    ),
   );
 }
 
@@ -181,7 +184,7 @@ export function judgeRegression(percent: number, comparison: Comparison): 'yes' 
   if (verdict === 'within-noise') {
     // Runs recorded apart have a wide interval even where their samples agree, so only a pair's interval counts.
     const worstSpeedup = paired && interval ? interval[0] : speedup;
-    return isTooSlow(worstSpeedup) && !isNegligible(worstSpeedup) ? 'cannot-tell' : 'no';
+    return isTooSlow(worstSpeedup) && !isNegligibleChange(worstSpeedup) ? 'cannot-tell' : 'no';
   }
   if (!interval || verdict === 'noise-unknown') return 'cannot-tell';
   const [worstSpeedup, bestSpeedup] = interval;

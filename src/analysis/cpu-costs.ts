@@ -20,6 +20,13 @@ export function isLargeCpuShare(costs: CpuCost[], matches: (cost: CpuCost) => un
   return sum(costs.filter(matches), (cost) => cost.share) >= LARGE_CPU_SHARE;
 }
 
+/** Whether the time goes to a DataLoader, be it one with workers or one without. */
+export const isInLoader = ({ under }: Pick<CpuCost, 'under'>): boolean =>
+  under === 'loader' || under === 'loader-workers';
+
+export const sumLoaderShare = (costs: CpuCost[]): number =>
+  sum(costs.filter(isInLoader), (cost) => cost.share);
+
 export type Compiler = 'dynamo' | 'triton' | 'jax' | 'cudnn';
 
 /** The compiler that takes a large share of the CPU's time, if any does. */

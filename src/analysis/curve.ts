@@ -1,6 +1,7 @@
 // Describes how the time or the throughput of a sweep changes with the size, and which size to use.
 import { greatest, max } from 'd3-array';
 import { chooseCommonClock, compareRuns, type Comparison } from './comparison';
+import { hasFinding } from './findings';
 import type { Analysis } from './run-analysis';
 import { type ComparedClock, readClock } from './speedup';
 import type { Sweep } from './sweeps';
@@ -42,9 +43,9 @@ export interface Curve {
 
 type Points = [Point, ...Point[]];
 
-function findLimitingSide({ breakdown, findings }: Analysis): Point['limit'] {
-  if (findings.some(({ code }) => code === 'too-short')) return 'cpu';
-  return breakdown && (breakdown.starved ? 'cpu' : 'gpu');
+function findLimitingSide(analysis: Analysis): Point['limit'] {
+  if (hasFinding(analysis, 'too-short')) return 'cpu';
+  return analysis.breakdown && (analysis.breakdown.starved ? 'cpu' : 'gpu');
 }
 
 /** A stretch of a curve is called level only if the size at least doubles along it. */

@@ -1,8 +1,9 @@
 // Sets the figures of two measurements side by side, such as their launches and memory, and says which have changed.
-import { readClock } from './speedup';
 import type { Comparison } from './comparison';
+import { hasFinding } from './findings';
 import { countRunLaunches } from './mechanisms';
 import type { Analysis } from './run-analysis';
+import { readClock } from './speedup';
 
 /** A smaller change counts as none. For a time or a size it is a share of the greater value. */
 const LEAST_CHANGE = 0.05;
@@ -22,8 +23,8 @@ export interface Difference {
 type Figure = [Difference['topic'], Difference['kind'], read: (analysis: Analysis) => number | undefined];
 
 /** On a shared GPU a kernel's time holds the other process's turns too, so the breakdown is of no use. */
-const findUnsharedBreakdown = ({ findings, breakdown }: Analysis) =>
-  findings.some(({ code }) => code === 'shared-gpu') ? undefined : breakdown;
+const findUnsharedBreakdown = (analysis: Analysis) =>
+  hasFinding(analysis, 'shared-gpu') ? undefined : analysis.breakdown;
 
 /** A figure is left out unless both files have it. */
 export function listDifferences(

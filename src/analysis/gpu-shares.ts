@@ -1,5 +1,5 @@
 // Divides the GPU's time in three ways: by category of work, by phase of a training step, and by layer.
-import { greatest, groups } from 'd3-array';
+import { greatest, group, groups } from 'd3-array';
 import { countEvents, type OperatorTotal, type Phase, PHASES } from '../recording/timeline';
 import type { CallFacts } from './call-facts';
 import { listCostlyFarOperations } from './findings/far-from-limit';
@@ -48,10 +48,11 @@ export interface GpuShares {
 
 function listOperatorShares({ operators, operations, peaks }: CallFacts): OperatorShare[] {
   const allWorkMs = sumWorkMs(operators);
+  const operationsByCategory = group(operations, (operation) => categorizeWork(operation.rows[0]));
   const shares = groups(operators, categorizeWork).map(([name, rows]) => {
     const { operator, shapes, types } = greatest(rows, (row) => row.sumUs) ?? {};
     const sumMs = sumWorkMs(rows);
-    const counted = operations.filter((operation) => categorizeWork(operation.rows[0]) === name);
+    const counted = operationsByCategory.get(name) ?? [];
     const totals = { name, count: countEvents(rows), sumMs, share: sumMs / allWorkMs || 0 };
     return { ...totals, operator, shapes, types, ...computeRates(counted, sumMs, peaks) };
   });

@@ -27,7 +27,7 @@ const sumLayerUs = (rows: LayerTotal[]) => sum(rows, (row) => row.sumUs);
 const splitPath = (row: LayerTotal) => row.name.split('.');
 
 /** The costliest comes first. Work outside any layer, such as the optimizer's, is left out. */
-export function listCostlyLayers(totals: LayerTotal[] = []): Layer[] {
+export function listCostlyLayers(totals: LayerTotal[]): Layer[] {
   const allUs = sumLayerUs(totals);
 
   /** Groups the rows by the first `depth` names of their paths, and goes deeper into each group worth splitting. */

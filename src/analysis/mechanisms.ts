@@ -1,12 +1,12 @@
 // Finds what the recordings of a slow and a fast version show of how the fast one gained.
-import { sum, zip } from 'd3-array';
+import { zip } from 'd3-array';
 import type { Run } from '../recording/run';
 import type { TunedCure } from '../recording/schema/trials';
 import { countEvents } from '../recording/timeline';
 import type { Finding, WasteCode } from './findings';
 import type { ArithmeticShare } from './gpu-shares';
 import type { Analysis } from './run-analysis';
-import { TF32_KERNEL } from './work-categories';
+import { sumWorkMs, TF32_KERNEL } from './work-categories';
 
 /** A kind of kernel has come or gone once its share of the GPU's time has moved by this much. */
 const LEAST_SHARE_CHANGE = 0.05;
@@ -21,7 +21,7 @@ export const isSlowSetUp = (seconds: number): boolean => seconds >= SLOW_SETUP_S
 function computeKernelShare({ timeline }: Run, pattern: RegExp): number {
   const rows = timeline?.operators ?? [];
   const matching = rows.filter(({ symbol, types = [] }) => pattern.test([symbol, ...types].join()));
-  return sum(matching, (row) => row.sumUs) / sum(rows, (row) => row.sumUs);
+  return sumWorkMs(matching) / sumWorkMs(rows);
 }
 
 function hasShareGrown(pattern: RegExp, before: Run, after: Run): boolean {

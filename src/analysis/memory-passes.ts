@@ -1,4 +1,5 @@
 // Describes the passes over memory that some work makes, and the bytes that one fused kernel would move instead.
+import { group } from 'd3-array';
 import type { GpuWork, OperatorTotal } from '../recording/timeline';
 import { computeOperatorCost } from './operator-costs';
 
@@ -26,12 +27,17 @@ function countLeastFusedBytes(chain: OperatorTotal[], allRows: OperatorTotal[]):
 
 /** A long chain lists an operator once for each unbroken run of its kernels, so that more of the chain shows. */
 function listPasses(rows: OperatorTotal[], work: GpuWork[]): string[] {
-  const rowsInOrder = work.flatMap(
-    ({ name, operator, phase }) =>
-      rows.find(
-        (row) => row.name === name && (!operator || (row.operator === operator && row.phase === phase)),
-      ) ?? [],
+  const byName = group(rows, (row) => row.name);
+  const byOrigin = group(
+    rows,
+    (row) => row.name,
+    (row) => row.operator,
+    (row) => row.phase,
   );
+  const rowsInOrder = work.flatMap(({ name, operator, phase }) => {
+    const matchingRows = operator ? byOrigin.get(name)?.get(operator)?.get(phase) : byName.get(name);
+    return matchingRows?.[0] ?? [];
+  });
   // A crowded timeline merges neighbouring kernels, and may have kept none of these by name.
   const all = (rowsInOrder.length > 0 ? rowsInOrder : rows).map(
     (row) => row.operator?.replace(/^aten::(_foreach_)?|_$/g, '') ?? '',

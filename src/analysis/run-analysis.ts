@@ -7,12 +7,13 @@ import {
   chooseCoveringClock,
   type ClockPattern,
   findClockPattern,
+  isInAgreement,
   judgeUnsyncedTimer,
   type TimerVerdict,
 } from './clock-pattern';
 import { findClockBeyondWall, hasMissedWork } from './clocks';
 import { type CallAnalysis, diagnoseCall } from './diagnosis';
-import type { FindingCode } from './findings';
+import { type FindingCode, hasFinding } from './findings';
 import { breakDownRun, isEventTimeAllWork } from './run-breakdown';
 import { findSlowRuns, type SlowTail } from './slow-tail';
 import { computeThroughput, type Throughput } from './throughput';
@@ -51,13 +52,9 @@ export interface Analysis extends CallAnalysis {
 
 function readClocks(run: Run): { pattern: ClockPattern; breakdown?: Breakdown } {
   if (findClockBeyondWall(run)) return { pattern: { kind: 'inconsistent-clocks' } };
-  if (hasMissedWork(run))
-    return {
-      pattern: { kind: 'missed-work' },
-      breakdown: breakDownRun(run, (run.freeMs ?? run.wallMs).median),
-    };
-  const breakdown = breakDownRun(run, (run.freeMs ?? run.eventMs).median);
-  return { pattern: findClockPattern(run, breakdown), breakdown };
+  const missedWork: ClockPattern | undefined = hasMissedWork(run) ? { kind: 'missed-work' } : undefined;
+  const breakdown = breakDownRun(run, chooseCoveringClock(run, missedWork).median);
+  return { pattern: missedWork ?? findClockPattern(run, breakdown), breakdown };
 }
 
 export function analyzeRun(run: Run): Analysis {
@@ -66,19 +63,20 @@ export function analyzeRun(run: Run): Analysis {
   const trials = run.trials && judgeTrials(run.trials);
   const callAnalysis = diagnoseCall(facts, trials);
 
-  const { findings, diagnosis } = callAnalysis;
   const clock = chooseCoveringClock(run, pattern);
-  const isEventTimeTrue = !findings.some(({ code }) => EVENT_TIME_DOUBTS.includes(code));
+  const isEventTimeTrue = !hasFinding(callAnalysis, ...EVENT_TIME_DOUBTS);
   const eventIsWork = isEventTimeTrue && breakdown !== undefined && isEventTimeAllWork(run, breakdown);
   // The time as a CUDA graph is given only together with the advice to use one.
-  const graphCure = diagnosis.cures.find(({ code }) => code === 'cuda-graph' || code === 'static-cache');
+  const graphCure = callAnalysis.diagnosis.cures.find(
+    ({ code }) => code === 'cuda-graph' || code === 'static-cache',
+  );
   return {
     ...callAnalysis,
     run,
     lesson: pattern,
     clock,
     timer: judgeUnsyncedTimer(run.submitMs.median, clock.median),
-    eventsMatchWall: judgeUnsyncedTimer(run.wallMs.median, run.eventMs.median) === 'agrees',
+    eventsMatchWall: isInAgreement(run.wallMs.median, run.eventMs.median),
     throughput: computeThroughput(run, pattern),
     breakdown: breakdown && { ...breakdown, graphMs: graphCure?.restMs },
     eventIsWork,

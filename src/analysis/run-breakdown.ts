@@ -45,13 +45,13 @@ function estimateWaitMs({ kernels, syncs = [], submitMs }: Run, activity?: Activ
   // The user's lines were timed with no profiler, but none can have waited for longer than the GPU worked.
   const awaitedMs = activity?.awaitedMs ?? kernels?.sumMs ?? Infinity;
   const linesWaitMs = Math.min(sum(syncs, computeNetWaitMs), awaitedMs);
-  if (!activity) return Math.min(submitMs.median, Math.max(kernels?.waitMs ?? 0, linesWaitMs));
+  if (!activity) return Math.max(kernels?.waitMs ?? 0, linesWaitMs);
   const { hostMs, waitMs: profiledWaitMs } = activity;
   // A hot GPU makes the waits longer. So in a call that mostly waits, whatever the timed runs take beyond the
   // profiled CPU's active time is waiting too.
   const beyondActiveMs = profiledWaitMs > hostMs / 2 ? submitMs.median - (hostMs - profiledWaitMs) : 0;
   const hotWaitMs = Math.min(beyondActiveMs, profiledWaitMs * MOST_GPU_SLOWDOWN);
-  return Math.min(submitMs.median, Math.max(profiledWaitMs, linesWaitMs, hotWaitMs));
+  return Math.max(profiledWaitMs, linesWaitMs, hotWaitMs);
 }
 
 /** The most that a throttled GPU can have idled, where the CPU kept its queue full even under the profiler. */
@@ -114,12 +114,12 @@ function locateHiddenSync({ syncs = [] }: Run, waitMs: number, kind?: WaitKind):
 
 /** Where a call of `totalMs` spends its time. Returns nothing where the file holds only the three clocks. */
 export function breakDownRun(run: Run, totalMs: number): Breakdown | undefined {
-  const submitMs = getCpuMs(run);
+  const cpuMs = getCpuMs(run);
   if (hasNoGpuWork(run))
-    return { ...splitBusyAndIdle(totalMs, 0), cpu: { launchMs: 0, waitMs: 0, otherMs: submitMs } };
+    return { ...splitBusyAndIdle(totalMs, 0), cpu: { launchMs: 0, waitMs: 0, otherMs: cpuMs } };
   const activity = run.timeline && measureActivity(run.timeline);
-  const waitMs = Math.min(submitMs, estimateWaitMs(run, activity));
-  const activeMs = submitMs - waitMs;
+  const waitMs = Math.min(cpuMs, estimateWaitMs(run, activity));
+  const activeMs = cpuMs - waitMs;
   const busyMs = estimateBusyMs(run, totalMs, activeMs, activity);
   if (busyMs === undefined) return undefined;
 

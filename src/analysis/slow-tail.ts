@@ -5,7 +5,10 @@ import { median } from '../recording/statistics';
 
 /** A run is slow if it takes this many times the median. */
 const SLOW_RUN_FACTOR = 1.5;
-/** The median misleads once the mean is above it by this share, and by this time. A script's validation and checkpoints are expected. */
+/**
+ * The median misleads once the mean is above it by this share, and by this time. A script gets a larger share,
+ * because its validation and its checkpoints are expected to be slow.
+ */
 const MISLEADING_GAP = { share: 0.25, shareInScript: 1, ms: 0.05 };
 
 export interface SlowTail {

@@ -30,6 +30,7 @@ export type ComparedClock = 'eventMs' | 'wallMs' | 'freeMs';
 
 /** Only a script has `freeMs`, and it is compared only where every run has it. */
 export const readClock = (run: Run, clock: ComparedClock): Clock => run[clock] ?? run.eventMs;
+
 type Range = [low: number, high: number];
 
 interface TimedRun {
@@ -40,7 +41,7 @@ interface TimedRun {
 export interface Speedup {
   /** The baseline's time divided by this run's. It is absent where either is zero. */
   speedup?: number;
-  /** For a pair, the 99% interval. Otherwise what noise, and measuring again in a new process, could make of the speed-up. */
+  /** For a pair, the 99% interval. Otherwise the range that noise, or a rerun in a new process, could give. */
   interval?: Range;
   verdict: 'faster' | 'slower' | 'within-noise' | 'noise-unknown';
   /** Why the verdict is `noise-unknown`. */
@@ -62,7 +63,7 @@ export const toFactorAboveOne = (speedup: number): number => Math.max(speedup, 1
 
 const isUsableRatio = (ratio: number) => ratio > 0 && Number.isFinite(ratio) && Number.isFinite(1 / ratio);
 const canBeTie = (speedup: number) => toFactorAboveOne(speedup) <= WIDEST_TIE;
-export const isNegligible = (speedup: number, isHostBound = false): boolean =>
+export const isNegligibleChange = (speedup: number, isHostBound = false): boolean =>
   toFactorAboveOne(speedup) < 1 + (isHostBound ? LEAST_HOST_DIFFERENCE : LEAST_DIFFERENCE);
 
 /** The share of a call's time that the host's speed decides. */
@@ -117,7 +118,7 @@ export function computeUnpairedSpeedup(baseline: TimedRun, other: TimedRun, cloc
   const usableInterval = interval.every(isUsableRatio) ? interval : undefined;
   const ratios = isUsableRatio(speedup) ? { speedup, interval: usableInterval } : {};
 
-  const isInNoise = hasOverlap(baselineBands.noise, otherBands.noise) || isNegligible(speedup);
+  const isInNoise = hasOverlap(baselineBands.noise, otherBands.noise) || isNegligibleChange(speedup);
   const isClose = canBeTie(speedup) || Math.abs(baselineMs - otherMs) <= EVENT_RESOLUTION_MS;
   if (isInNoise && isClose) return { ...ratios, verdict: 'within-noise' };
   const hasFewSamples = [baseline, other].some(({ run }) => (run.sampleCount ?? Infinity) < SAMPLES_TO_JUDGE);
@@ -147,7 +148,7 @@ export function computePairedSpeedup(
   const interval: Range = [Math.exp(logInterval[0]), Math.exp(logInterval[1])];
   const ratios = { speedup, interval };
 
-  const isClear = (interval[0] > 1 || interval[1] < 1) && !isNegligible(speedup, isHostBound);
+  const isClear = (interval[0] > 1 || interval[1] < 1) && !isNegligibleChange(speedup, isHostBound);
   if (!isClear && interval.every(canBeTie)) return { ...ratios, verdict: 'within-noise' };
   if (!isClear) return makeUnknownVerdict('wide-spread', ratios);
   // The two medians are what a reader sees, so no verdict may go against them.

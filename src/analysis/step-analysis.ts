@@ -1,6 +1,6 @@
 // Analyzes one typical step of a trace, by the same rules as a measured call.
 import { groups } from 'd3-array';
-import { mergeSpans, sumIntervalLengths } from '../recording/intervals';
+import { measureCoveredUs } from '../recording/intervals';
 import { countTimelineKernels, type Timeline, US_PER_MS } from '../recording/timeline';
 import type { Step } from '../recording/trace/typical-step';
 import type { Breakdown } from './breakdown';
@@ -30,7 +30,7 @@ export function analyzeStep(step: Step): StepAnalysis {
   const breakdown = isSetUp ? { ...recorded, starved: undefined, hiddenSync: undefined } : recorded;
   const gpus = groups(timeline.work, (work) => work.device).map(([device, work]) => ({
     device,
-    busyMs: sumIntervalLengths(mergeSpans(work)) / US_PER_MS,
+    busyMs: measureCoveredUs(work) / US_PER_MS,
   }));
   return {
     ...diagnoseCall(collectStepFacts(step, breakdown)),

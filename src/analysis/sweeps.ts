@@ -50,30 +50,28 @@ function makeRecordingKey({ recordingId, software, device }: Run): string {
   return JSON.stringify(recordingId ?? [software, device.driver]);
 }
 
-/** Whether two files hold the same measurement, as a file and its copy in the history do. */
-export const isDuplicateRun = (a: Run, b: Run): boolean =>
-  a.workload.size === b.workload.size &&
-  a.measuredAt === b.measuredAt &&
-  a.eventMs.median === b.eventMs.median;
+/** Two files have the same key if they hold the same measurement, as a file and its copy in the history do. */
+export const makeRunKey = ({ workload, measuredAt, eventMs }: Run): string =>
+  `${workload.size} ${measuredAt} ${eventMs.median}`;
 
-/** A run starts a new sweep if its size repeats or, where it has no recording id, after a long pause. */
-function canJoinSweep(run: Run, earlierRuns: Run[]): boolean {
-  const isSoonAfter = (earlier: Run) => readMeasuredAtMs(run) - readMeasuredAtMs(earlier) <= LONGEST_PAUSE_MS;
-  const isNewSize = earlierRuns.every(({ workload }) => workload.size !== run.workload.size);
-  return isNewSize && (run.recordingId !== undefined || earlierRuns.some(isSoonAfter));
-}
+/** With no recording id, a long pause shows that another sweep has begun. */
+const followsPause = (run: Run, previous: Run) =>
+  run.recordingId === undefined && readMeasuredAtMs(run) - readMeasuredAtMs(previous) > LONGEST_PAUSE_MS;
 
-/** Splits the runs of one workload into the times that it was swept, and drops duplicates. */
-function splitIntoSweeps<Member extends { run: Run }>(members: Member[]): Member[][] {
-  const sweeps: Member[][] = [];
+/** Splits the runs of one workload where a size repeats or a pause comes, and drops duplicates. */
+function splitIntoSweeps<Member extends { run: Run; size: number }>(members: Member[]): Member[][] {
+  const sweeps: Map<number, Member>[] = [];
+  const seenKeys = new Set<string>();
+  let previous: Run | undefined;
   for (const member of sort(members, ({ run }) => readMeasuredAtMs(run))) {
-    if (sweeps.flat().some(({ run }) => isDuplicateRun(run, member.run))) continue;
-    const latest = sweeps.at(-1);
-    const latestRuns = latest?.map(({ run }) => run) ?? [];
-    if (latest && canJoinSweep(member.run, latestRuns)) latest.push(member);
-    else sweeps.push([member]);
+    const { run, size } = member;
+    if (seenKeys.has(makeRunKey(run))) continue;
+    seenKeys.add(makeRunKey(run));
+    if (!previous || followsPause(run, previous) || sweeps.at(-1)?.has(size)) sweeps.push(new Map());
+    sweeps.at(-1)?.set(size, member);
+    previous = run;
   }
-  return sweeps;
+  return sweeps.map((memberBySize) => [...memberBySize.values()]);
 }
 
 /** Only a recorded size counts. A number in a workload's name is never taken for one. */

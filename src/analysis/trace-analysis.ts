@@ -1,7 +1,7 @@
 // Analyzes a profiler's trace: the totals of the whole file, and the diagnosis of one typical step in it.
 import { bisectRight, groups, max, sort, sum } from 'd3-array';
 import { measureActivity } from '../recording/activity';
-import { mergeSpans, sumIntervalLengths } from '../recording/intervals';
+import { measureCoveredUs } from '../recording/intervals';
 import { type Statistics, summarizeKnown } from '../recording/statistics';
 import { getEndUs, type GpuWork, type Trace, US_PER_MS } from '../recording/timeline';
 import { findTypicalStep, listWarmCalls, sliceTimeline } from '../recording/trace/typical-step';
@@ -51,7 +51,7 @@ export function analyzeTrace(trace: Trace): TraceAnalysis {
   const kernels = timeline.work.filter((work) => work.kind === 'kernel');
   const workByGpu = groups(timeline.work, (work) => work.device).map(([, gpuWork]) => gpuWork);
   const spanUs = sum(workByGpu, (gpuWork) => (max(gpuWork, getEndUs) ?? 0) - (gpuWork[0]?.startUs ?? 0));
-  const busyUs = sum(workByGpu, (gpuWork) => sumIntervalLengths(mergeSpans(gpuWork)));
+  const busyUs = sum(workByGpu, measureCoveredUs);
   const warmActivity = measureActivity(sliceTimeline(timeline, listWarmCalls(trace)));
   return {
     device,

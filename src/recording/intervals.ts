@@ -1,5 +1,5 @@
 // Arithmetic on stretches of time: merging those that overlap, subtracting some from others, and adding them up.
-import { sum } from 'd3-array';
+import { bisector, sum } from 'd3-array';
 import { getEndUs, type Span } from './timeline';
 
 type Interval = [start: number, end: number];
@@ -21,18 +21,18 @@ export function mergeSpans(spans: Span[]): Intervals {
   return mergeIntervals(spans.map((span) => [span.startUs, getEndUs(span)]));
 }
 
-/** The parts of `intervals` that lie outside all the `holes`. */
+const byEnd = bisector(([, end]: Interval) => end);
+
+/** The parts of `intervals` that lie outside all the `holes`. It visits only the holes that cut into them. */
 export function subtractIntervals(intervals: Intervals, holes: Intervals): Intervals {
   const remaining: Intervals = [];
-  let holeIndex = 0;
   for (const [start, end] of intervals) {
     let from = start;
+    let holeIndex = byEnd.right(holes, start);
     for (let hole = holes[holeIndex]; hole && hole[0] < end; hole = holes[++holeIndex]) {
       const [holeStart, holeEnd] = hole;
       if (holeStart > from) remaining.push([from, holeStart]);
-      from = Math.max(from, holeEnd);
-      // A hole that reaches beyond this interval may cut into the next one too, so it is not passed over.
-      if (from > end) break;
+      from = holeEnd;
     }
     if (from < end) remaining.push([from, end]);
   }
@@ -41,4 +41,9 @@ export function subtractIntervals(intervals: Intervals, holes: Intervals): Inter
 
 export function sumIntervalLengths(intervals: Intervals): number {
   return sum(intervals, ([start, end]) => end - start);
+}
+
+/** How long any of the spans ran. Time in which several overlap counts once. */
+export function measureCoveredUs(spans: Span[]): number {
+  return sumIntervalLengths(mergeSpans(spans));
 }

@@ -6,11 +6,14 @@ import type { Measurement } from './schema/measurement';
 
 export const isSameLine = (a: SourceLine, b: SourceLine): boolean => a.file === b.file && a.line === b.line;
 
+/** Groups the rows that are about the same line of code. No group is empty. */
+export function groupByLine<Row extends SourceLine>(rows: Row[]): [Row, ...Row[]][] {
+  return groups(rows, ({ file, line }) => `${file}:${line}`).map(([, group]) => group as [Row, ...Row[]]);
+}
+
 /** An older probe listed a line once for each thing that it was under, the costliest first. */
 function convertSampledLines(sampled: SampledLine[], callMs: number): TracedCall {
-  const costly = groups(sampled, ({ file, line }) => `${file}:${line}`).flatMap(([, rows]) =>
-    rows[0] ? { ...rows[0], share: sum(rows, (row) => row.share) } : [],
-  );
+  const costly = groupByLine(sampled).map((rows) => ({ ...rows[0], share: sum(rows, (row) => row.share) }));
   const lines: SavedLine[] = costly.map(({ share, ...line }) => ({
     ...line,
     callers: undefined,
@@ -31,8 +34,7 @@ function convertSampledLines(sampled: SampledLine[], callMs: number): TracedCall
 function addWaitingLines({ lines, rest }: TracedCall, syncs: SyncSite[]): TracedCall {
   const unlisted = syncs.filter((site) => !lines.some((line) => isSameLine(line, site)));
   const scale = Math.min(1, rest.cpuMs / sum(unlisted, (site) => site.waitMs) || 0);
-  const added = groups(unlisted, ({ file, line }) => `${file}:${line}`).flatMap(([, sites]) => {
-    if (!sites[0]) return [];
+  const added = groupByLine(unlisted).map((sites) => {
     const { file, line, function: name, text, inside } = sites[0];
     return { file, line, function: name, text, inside, cpuMs: sum(sites, (site) => site.waitMs) * scale };
   });

@@ -7,20 +7,20 @@ import { getCpuMs } from '../recording/run';
 import { replayTimeline } from './replay';
 import { getGpuBusyMs, getKernelCount, nameWaitingFunction } from './run-facts';
 
-function createSpan(kind: GpuSpan['kind'], from: number, to: number): GpuSpan {
+function createGpuSpan(kind: GpuSpan['kind'], from: number, to: number): GpuSpan {
   return { kind, from, to, launched: 0 };
 }
 
 /** With no timeline, the clocks show only the window in which the GPU's work lies, and perhaps the sum of that work. */
 function buildStreamsFromClocks(analysis: Analysis): DrawnCall['streams'] {
   const eventMs = analysis.run.eventMs.median;
-  const window = createSpan('window', 0, eventMs);
+  const window = createGpuSpan('window', 0, eventMs);
   if (hasFinding(analysis, 'no-gpu-work')) return [[]];
   if (hasFinding(analysis, 'missed-work'))
-    return [[window], [createSpan('unseen', eventMs, analysis.run.wallMs.median)]];
-  if (isGpuKeptBusy(analysis)) return [[createSpan('unseen', 0, eventMs)]];
+    return [[window], [createGpuSpan('unseen', eventMs, analysis.run.wallMs.median)]];
+  if (isGpuKeptBusy(analysis)) return [[createGpuSpan('unseen', 0, eventMs)]];
   const busyMs = getGpuBusyMs(analysis);
-  return busyMs ? [[window, createSpan('total', Math.max(0, eventMs - busyMs), eventMs)]] : [[window]];
+  return busyMs ? [[window, createGpuSpan('total', Math.max(0, eventMs - busyMs), eventMs)]] : [[window]];
 }
 
 /** Replays the call's timeline at the measured speed. With no timeline, it draws only what the clocks show. */

@@ -1,5 +1,6 @@
 // The story of the user's own lines: the one that costs the most, the loop around it, and what it does.
 import type { CostlyLine } from '../analysis/costly-line';
+import { isInLoader } from '../analysis/cpu-costs';
 import { type Finding, hasFinding } from '../analysis/findings';
 import { toScreenText } from '../common/screen-text';
 import type { LayoutKit } from '../parts/layout-kit';
@@ -50,7 +51,7 @@ function chooseLineKey(
   if (why === 'waits') return main?.cause === 'pageable-copy' ? 'copy' : 'waits';
   if (why === 'slow-runs') return hasFinding(profile, 'compiling') ? 'compiles' : 'stalls';
   if (hasFinding(profile, 'debug-mode')) return 'anomaly';
-  if (under?.startsWith('loader') && cures[0]?.code === 'keep-workers') return 'restart';
+  if (isInLoader({ under }) && cures[0]?.code === 'keep-workers') return 'restart';
   if (under === 'loader') return 'loader';
   if (under === 'loader-workers') return 'workers';
   if (pace === 'launches') return 'launches';

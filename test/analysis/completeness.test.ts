@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { CURE_CODES, CURES } from '../../src/analysis/cures';
-import { FINDING_CODES, type FindingCode, isNegligible, isOfKind } from '../../src/analysis/findings';
+import { FINDING_CODES, type FindingCode, isNegligibleWaste, isOfKind } from '../../src/analysis/findings';
 import { SLOW_CAUSES } from '../../src/analysis/findings/slow-rows';
 import { TUNED_CURES } from '../../src/recording/schema/trials';
 import { loadWords, LOCALES } from '../../src/words';
@@ -110,7 +110,7 @@ test.each(GPU_WASTE.filter((code) => code !== 'far-from-limit'))(
 test.each(GPU_WASTE)(
   '%s is negligible below 5% of the GPU’s time, and not where its share is unknown',
   (code) => {
-    expect([0.049, 0.05, undefined].map((share) => isNegligible({ code, share } as any))).toEqual([
+    expect([0.049, 0.05, undefined].map((share) => isNegligibleWaste({ code, share } as any))).toEqual([
       true,
       false,
       false,

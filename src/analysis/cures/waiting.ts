@@ -2,6 +2,7 @@
 import { greatest, sum } from 'd3-array';
 import { countEvents, isHostCopy } from '../../recording/timeline';
 import type { CallFacts } from '../call-facts';
+import { sumLoaderShare } from '../cpu-costs';
 import {
   isGradScalerSync,
   isInLibrary,
@@ -121,8 +122,7 @@ function planLoopRemoval({
 
 /** The GPU also idles while the CPU does other things, which no change to the loader can save. */
 function limitToLoaderTime({ code, savedMs = 0 }: Finding, { cpuCosts, callMs }: CallFacts): TimeAfterCure {
-  const loaderShare = sum(cpuCosts, ({ under, share }) => (under?.startsWith('loader') ? share : 0));
-  return code === 'gpu-idle' ? { affectedMs: Math.min(savedMs, loaderShare * callMs) } : {};
+  return code === 'gpu-idle' ? { affectedMs: Math.min(savedMs, sumLoaderShare(cpuCosts) * callMs) } : {};
 }
 
 const PLAIN_LOOP_SAMPLE = [

@@ -4,7 +4,7 @@ import { countEvents, type OperatorTotal } from '../../recording/timeline';
 import type { CallFacts } from '../call-facts';
 import { AMPERE, VOLTA } from '../gpu-generation';
 import { countBytesPerValue, countElements } from '../operator-costs';
-import { sumWorkMs } from '../work-categories';
+import { categorizeWork, sumWorkMs } from '../work-categories';
 import {
   hasSymbol,
   hasType,
@@ -37,7 +37,7 @@ function findAttentionByCost(rows: Rows): Rows {
   if (softmaxMs < SOFTMAX_SHARE * sumWorkMs(rows) || selectCategories(rows, 'attention').length > 0)
     return [];
   return rows.filter((row) =>
-    products.includes(row)
+    categorizeWork(row) === 'matmul'
       ? isBatchedProduct(row)
       : row.kind === 'kernel' && sumWorkMs([row]) >= softmaxMs / 4,
   );

@@ -1,6 +1,7 @@
 // The rule for `cpu-tensors`. PyTorch computes on the CPU while the GPU has nothing to do.
 import { greatest, sum } from 'd3-array';
 import type { CallFacts } from '../call-facts';
+import { isInLoader } from '../cpu-costs';
 import type { CallLine } from '../lines';
 import { listUploads, MAJOR_WASTE_SHARE } from './hidden-sync';
 import { scaleToTimedCallMs } from './operator-rows';
@@ -13,7 +14,7 @@ const LEAST_RUN_MS = 0.03;
 
 /** A DataLoader is meant to work on the CPU, and has a cure of its own. */
 const computesOnCpu = ({ cpuTensorMs = 0, runs = 1, under }: CallLine) =>
-  cpuTensorMs > LEAST_RUN_MS * runs && !under?.startsWith('loader');
+  cpuTensorMs > LEAST_RUN_MS * runs && !isInLoader({ under });
 
 export function detectCpuTensors(facts: CallFacts): Finding<'cpu-tensors'> | undefined {
   const { breakdown, lines, callMs } = facts;

@@ -105,7 +105,7 @@ export function hasFinding({ findings }: { findings: Finding[] }, ...codes: Find
 const LEAST_GPU_WASTE_SHARE = 0.05;
 
 /** Whether a finding is about so little of the GPU's work that it cannot explain a slow call. */
-export function isNegligible(finding: Finding): boolean {
+export function isNegligibleWaste(finding: Finding): boolean {
   return isOfKind('gpu-waste')(finding) && (finding.share ?? 1) < LEAST_GPU_WASTE_SHARE;
 }
 
@@ -116,6 +116,6 @@ export function detectFindings(facts: CallFacts): Finding[] {
   return Object.values(RULES)
     .filter(({ kind }) => !skippedKinds.includes(kind))
     .flatMap<Finding>(({ detect }) => detect(facts) ?? [])
-    .filter((finding) => !isNegligible(finding))
+    .filter((finding) => !isNegligibleWaste(finding))
     .map((finding) => ({ ...finding, cure: chooseCure(finding, facts) }));
 }

@@ -73,7 +73,8 @@ function listCostliestUnalignedSides(rows: Rows): number[] {
 
 function describeSlowOp({ cause, rows, share }: SlowRows, facts: CallFacts): Finding<'slow-op'> {
   const { operators, breakdown, peaks, isCompiled, memory } = facts;
-  const operations = facts.operations.filter((operation) => rows.includes(operation.rows[0]));
+  const slowRows = new Set(rows);
+  const operations = facts.operations.filter((operation) => slowRows.has(operation.rows[0]));
   const passes = describeMemoryPasses(rows, operators, facts.work);
   const savedMs = share * (breakdown?.busyMs ?? 0);
   const leastMs = estimateLeastTimes(rows, operations, peaks, passes.leastFusedBytes);

@@ -1,5 +1,5 @@
 // Picks the rows of a timeline that have a known faster form. Each form is a `cause` of the finding `slow-op`.
-import { groups, pairs, sort, sum } from 'd3-array';
+import { difference, groups, pairs, sort, sum } from 'd3-array';
 import { countEvents, type OperatorTotal } from '../../recording/timeline';
 import type { CallFacts } from '../call-facts';
 import { VOLTA } from '../gpu-generation';
@@ -66,7 +66,7 @@ function isUnalignedProduct(row: OperatorTotal): boolean {
 /** The conversions and copies, if they take longer than the compute that they feed. */
 function findCostlyCasts(rows: Rows): Rows {
   const casts = selectCategories(rows, 'copies and casts').filter((row) => row.operator);
-  const otherKernels = rows.filter((row) => row.kind === 'kernel' && !casts.includes(row));
+  const otherKernels = [...difference(rows, casts)].filter((row) => row.kind === 'kernel');
   const computeMs = sumWorkMs(selectProducts(rows)) || sumWorkMs(otherKernels);
   return computeMs > 0 && sumWorkMs(casts) > computeMs ? casts : [];
 }

@@ -4,6 +4,7 @@
 // words, and completeness.test.ts asks for its line in the manual and for a recording that shows it.
 import type { SyncSite } from '../../recording/schema/lines';
 import type { OperatorTotal, WaitKind } from '../../recording/timeline';
+import type { IdleCause } from '../bottleneck';
 import type { HiddenSync } from '../breakdown';
 import type { BlockingCause } from '../clock-pattern';
 import type { Compiler } from '../cpu-costs';
@@ -18,7 +19,7 @@ import type { SlowdownReason } from '../throttling';
 /** The fields that any finding may have. */
 interface BaseFinding {
   /** Tells the forms of one finding apart. */
-  cause?: Compiler | GpuIdleCause | WaitKind | SlowCause | 'warm-up';
+  cause?: Compiler | KnownIdleCause | WaitKind | SlowCause | 'warm-up';
   /** How much the finding is about. Each finding that has a share says of what. */
   share?: number;
   /** The most of the call's time that any cure could save. Waste without it is ranked as if it took the whole call. */
@@ -163,7 +164,7 @@ interface CpuTensors extends BaseFinding {
   uploadMs: number;
 }
 
-export type GpuIdleCause = 'launches' | 'waits' | 'host-work';
+type KnownIdleCause = Exclude<IdleCause, 'cpu'>;
 
 /** The mean time of one launch and of one kernel, over `count` kernels. */
 export interface MeanLaunch {
@@ -209,7 +210,7 @@ export type IdleReason =
 interface GpuIdle extends BaseFinding {
   code: 'gpu-idle';
   /** It is absent where the recording does not show the CPU's calls. */
-  cause?: GpuIdleCause;
+  cause?: KnownIdleCause;
   /** The share of the call in which the GPU has no work. */
   idleShare: number;
   savedMs: number;

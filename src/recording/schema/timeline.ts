@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import { microseconds, text, wholeNumber } from './values';
 
-export const WORK_KINDS = ['kernel', 'upload', 'readback', 'copy', 'fill'] as const;
+const WORK_KINDS = ['kernel', 'upload', 'readback', 'copy', 'fill'] as const;
 export const WAIT_KINDS = ['readback', 'upload', 'pageable-copy', 'allocator', 'sync'] as const;
 export const PHASES = ['copy', 'forward', 'backward', 'optimizer'] as const;
 

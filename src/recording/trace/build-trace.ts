@@ -1,6 +1,6 @@
 // Builds a `Trace` from the events of a profiler's file. The other files of this folder each do one step of that.
 // The probe reads traces by the same rules, and test/recording/probe-agreement.test.ts holds the two together.
-import { mergeSpans, sumIntervalLengths } from '../intervals';
+import { measureCoveredUs } from '../intervals';
 import { nameKernel } from '../kernel-names';
 import { fusableOptimizerSchema } from '../schema/measurement';
 import { createSpan, type GpuWork, isHostCopy, type Phase, type Trace } from '../timeline';
@@ -85,7 +85,7 @@ export function buildTrace(events: TraceEvents): Omit<Trace, 'kind' | 'device'> 
       // The profiler makes the launch of a graph about ten times slower, because it prepares to trace every node.
       overhead: [...events.overhead, ...graphLaunches, ...setUp.allocations],
       ...sumTraceWork(work),
-      busyUs: sumIntervalLengths(mergeSpans(work)),
+      busyUs: measureCoveredUs(work),
     },
     hostWork,
     setUpUntilUs: setUp.untilUs,

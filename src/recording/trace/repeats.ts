@@ -46,17 +46,24 @@ function hasSimilarRounds(names: string[], cuts: number[]): boolean {
   const [usualStart = 0, usualEnd = 0] = rounds[Math.floor(rounds.length / 2)] ?? [];
   const usualLength = usualEnd - usualStart;
   if (usualLength < MIN_PERIOD) return false;
-  const usualCounts = countNames(names.slice(usualStart, usualEnd));
-  const similarRounds = rounds.filter(([start, end]) => {
-    const length = end - start;
-    const neededInCommon = ALIKE_SHARE * Math.max(length, usualLength);
-    if (Math.min(length, usualLength) < neededInCommon) return false;
-    const counts = countNames(names.slice(start, end));
-    return sum(counts, ([name, count]) => Math.min(count, usualCounts.get(name) ?? 0)) >= neededInCommon;
-  });
+  const countNeededInCommon = (length: number) => ALIKE_SHARE * Math.max(length, usualLength);
   // One more round is counted, because the cuts leave it in two parts at the two ends of the trace.
-  const coveredLength = sum(similarRounds, ([start, end]) => end - start) + usualLength;
-  return similarRounds.length >= 2 && coveredLength >= COVERED_SHARE * names.length;
+  const holdMostLaunches = (chosen: typeof rounds) =>
+    chosen.length >= 2 &&
+    sum(chosen, ([start, end]) => end - start) + usualLength >= COVERED_SHARE * names.length;
+
+  // Counting names takes a pass over the whole trace, so the lengths rule out most cuts first.
+  const ofSimilarLength = rounds.filter(
+    ([start, end]) => Math.min(end - start, usualLength) >= countNeededInCommon(end - start),
+  );
+  if (!holdMostLaunches(ofSimilarLength)) return false;
+  const usualCounts = countNames(names.slice(usualStart, usualEnd));
+  const similarRounds = ofSimilarLength.filter(([start, end]) => {
+    const counts = countNames(names.slice(start, end));
+    const inCommon = sum(counts, ([name, count]) => Math.min(count, usualCounts.get(name) ?? 0));
+    return inCommon >= countNeededInCommon(end - start);
+  });
+  return holdMostLaunches(similarRounds);
 }
 
 /**

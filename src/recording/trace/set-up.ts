@@ -1,6 +1,6 @@
 // Finds the set-up in a trace, which is the work that only the first calls do: loading kernels, starting libraries
 // and compiling. Calls that hold set-up are cold, and the others are warm.
-import { max, median } from 'd3-array';
+import { bisectLeft, max, median, sort } from 'd3-array';
 import { mergeSpans, subtractIntervals, sumIntervalLengths } from '../intervals';
 import {
   type Call,
@@ -92,10 +92,12 @@ export function separateSetUp(
   const warmCalls = calls.filter(isAfterSetUp);
 
   // The compiler's spans have `under`. Compiling again in a later call is a fault to report, and no set-up.
-  const loads = setUp.filter((span) => !('under' in span));
+  const loadTimes = sort(setUp.filter((span) => !('under' in span)).map((span) => span.startUs));
+  const holdsLoad = (call: Call) =>
+    bisectLeft(loadTimes, call.returnUs) > bisectLeft(loadTimes, call.startUs);
   const slowCallUs = LOADING_SLOWDOWN * (median(warmCalls, measureCallUs) ?? Infinity);
   const loadsKernel = (call: Call) =>
-    isAfterSetUp(call) && measureCallUs(call) > slowCallUs && loads.some((load) => startsDuring(load, call));
+    isAfterSetUp(call) && measureCallUs(call) > slowCallUs && holdsLoad(call);
 
   const onlyWarmCall = untilUs !== undefined && warmCalls.length === 1 ? warmCalls[0] : undefined;
   return {

@@ -1,7 +1,7 @@
 // Picks the one call of a trace that stands for all its warm calls.
 import { bisectRight, groups, least, mean, sort, sum } from 'd3-array';
 import { findLongPauses, measureActivity } from '../activity';
-import { mergeSpans, subtractIntervals, sumIntervalLengths } from '../intervals';
+import { measureCoveredUs, mergeSpans, subtractIntervals, sumIntervalLengths } from '../intervals';
 import type { SavedStep } from '../schema/trace-step';
 import {
   type Call,
@@ -40,7 +40,7 @@ export function sliceTimeline(timeline: Timeline, calls: Call[]): Timeline {
     waits: keepChosen(timeline.waits),
     overhead: keepChosen(timeline.overhead),
     ...sumTraceWork(work),
-    busyUs: sumIntervalLengths(mergeSpans(work)),
+    busyUs: measureCoveredUs(work),
   };
 }
 
@@ -51,8 +51,8 @@ function listTraceCpuCosts({ hostWork }: Trace, step: Timeline, hostMs: number):
   const toUs = pauses.at(-1)?.[1] ?? 0;
   const candidates = hostWork.filter((span) => span.startUs < toUs && getEndUs(span) > fromUs);
   const costs = groups(candidates, (span) => span.name).flatMap(([name, spans]) => {
-    const pausesElsewhere = subtractIntervals(pauses, mergeSpans(spans));
-    const pausedUs = sumIntervalLengths(pauses) - sumIntervalLengths(pausesElsewhere);
+    const inside = mergeSpans(spans);
+    const pausedUs = sumIntervalLengths(inside) - sumIntervalLengths(subtractIntervals(inside, pauses));
     // A label around the whole model holds pauses too, but it does not say what they are spent on.
     const isMostlyPause = pausedUs > 0 && pausedUs >= sum(spans, (span) => span.durationUs) / 2;
     const share = Math.min(1, pausedUs / (hostMs * US_PER_MS));
