@@ -133,6 +133,11 @@ export function listSlowLines({ lineCosts }: Run): CallLine[] {
   return lineCosts?.slow ? buildLines(lineCosts.slow, { cpu: 1, gpu: 1 }, [], []) : [];
 }
 
+/** The loops that indent a line in its source. Those around its callers do not. */
+export function listOwnLoops({ file, function: name, line, loops }: CallLine): LineFacts[] {
+  return loops.filter((loop) => loop.file === file && loop.function === name && loop.line < line);
+}
+
 /** The id of the line that launches most of this work. */
 export function findLaunchingLine(rows: OperatorTotal[]): number | undefined {
   const rowsByLine = groups(rows, (row) => row.line);

@@ -1,7 +1,7 @@
 // The story of the first cure that the diagnosis offers: its lines of Python, and what is known about its gain.
 import { buildSampleDiff, type Cure } from '../analysis/cures';
 import { buildTunedSample } from '../analysis/cures/tuned-samples';
-import { findFinding } from '../analysis/findings';
+import { findStake, type Stake } from '../analysis/outlook';
 import { toScreenText } from '../common/screen-text';
 import { canShowWholeDiff, countChangedLines, type DiffLine } from '../parts/code/diff';
 import type { LayoutKit } from '../parts/layout-kit';
@@ -11,7 +11,6 @@ import { formatCounted, formatSpeedChange, formatWholePercent } from '../words/f
 import { type Figures, fillComment, type TextFormatter } from '../words/placeholders';
 import { chooseCureKey, type CureKey } from './cure-key';
 import type { ProfileStory } from './profile';
-import type { Story } from './story';
 
 export interface CureStory {
   /** The key of the cure's texts. It is absent if the lines are the author's own change, and not an example. */
@@ -57,14 +56,10 @@ function buildExample(cure: Cure, words: Words): DiffLine[] {
   return diff.map(({ sign, text }) => ({ sign, text: sign === '-' ? text.replace(/^ */, '$&# ') : text }));
 }
 
-/** With its uploads, this share is larger than the idle time that the film has shown. So its two parts are named. */
-function splitStake(
-  { code, share = 0 }: Partial<Cure>,
-  { diagnosis, breakdown }: ProfileStory,
-): Figures | undefined {
-  const uploadMs = findFinding(diagnosis.waste, 'cpu-tensors')?.uploadMs ?? 0;
-  const copyPercent = Math.round((100 * uploadMs) / breakdown.totalMs);
-  if (code !== 'compute-on-gpu' || copyPercent === 0) return undefined;
+/** With its uploads, the stake is larger than the idle time that the film has shown. So its two parts are named. */
+function splitStake({ share = 0, uploadShare }: Stake): Figures | undefined {
+  const copyPercent = Math.round(100 * uploadShare);
+  if (copyPercent === 0) return undefined;
   return { idle: `${Math.round(100 * share) - copyPercent}%`, copying: `${copyPercent}%` };
 }
 
@@ -74,20 +69,18 @@ function splitStake(
  * part of the call that can shrink ('stake').
  */
 function describeGain(
-  cure: Partial<Cure>,
+  cure: Cure | undefined,
+  stake: Stake,
   profile: ProfileStory,
   words: Words,
 ): Pick<CureStory, 'gain' | 'readings'> {
   const { diagnosis, breakdown, slowTail, formatTime } = profile;
-  const { mostGain, share, restMs, measured } = cure;
+  const { mostGain, restMs, measured } = cure ?? {};
   const { totalMs } = breakdown;
   const labels = words.readings;
   const readTime = createTimeReader(formatTime);
   const readEstimate = createTimeReader((ms) => `≈\u00a0${formatTime(ms)}`);
-  // A cure for occasional stalls lowers the mean and leaves the median as it is.
-  const curesStalls =
-    diagnosis.mainFact === 'slow-tail' && ['slow-tail', 'compiling'].includes(diagnosis.main?.code ?? '');
-  const stalls = curesStalls ? slowTail : undefined;
+  const stalls = stake.isStalls ? slowTail : undefined;
   // The usual run of a call that mostly idles is slow too, so it is only called the median.
   const usual = diagnosis.idles === 'mostly' ? labels.median : labels.withoutStalls;
   const now = stalls ? readTime(labels.mean, stalls.meanMs, 'faint') : readTime(labels.now, totalMs, 'faint');
@@ -101,10 +94,10 @@ function describeGain(
   if (mostGain && restMs)
     return { gain: 'limit', readings: [now, readEstimate(labels.atBest, restMs, 'event')] };
   if (restMs) return { gain: 'rest', readings: [now, readEstimate(labels.withoutIt, restMs, 'event')] };
-  if (share)
+  if (stake.share)
     return {
-      gain: splitStake(cure, profile) ? 'idleAndCopies' : 'stake',
-      readings: [{ ...readTime(labels.atStake, totalMs * share, 'timer'), outOf: totalMs }],
+      gain: cure && splitStake(stake) ? 'idleAndCopies' : 'stake',
+      readings: [{ ...readTime(labels.atStake, totalMs * stake.share, 'timer'), outOf: totalMs }],
     };
   return { gain: 'unknown', readings: [now] };
 }
@@ -115,30 +108,28 @@ const chooseExampleKey = (cure: Cure): CureKey =>
 
 /** No estimate and no trial is of the author's change, so it is given only the part of the call that is at stake. */
 export function buildCureStory(
-  { profile, ownChange }: Story,
+  profile: ProfileStory,
+  authorsDiff: DiffLine[] | undefined,
   { words, sayWith }: LayoutKit,
 ): CureStory | undefined {
-  const [advised] = profile?.diagnosis.cures ?? [];
-  const lines = ownChange ?? (advised && buildExample(advised, words));
-  if (!profile || !lines) return undefined;
-  // A cure that was first found for the slow runs has no share, but may also cure the waste of every run.
-  const share =
-    advised?.share ??
-    profile.diagnosis.waste.find((it) => it.cure && it.cure.code === advised?.code)?.cure?.share;
-  const cure: Partial<Cure> = ownChange ? { share } : { ...advised, share };
-  const { mostGain, restMs, measured } = cure;
+  const { diagnosis, breakdown } = profile;
+  const cure = authorsDiff ? undefined : diagnosis.cures[0];
+  const lines = cure ? buildExample(cure, words) : authorsDiff;
+  if (!lines) return undefined;
+  const stake = findStake(diagnosis, breakdown.totalMs);
+  const { mostGain, restMs, measured } = cure ?? {};
   const speedup = measured?.speedup ?? mostGain;
   return {
-    ...describeGain(cure, profile, words),
-    key: advised && !ownChange ? chooseExampleKey(advised) : undefined,
+    ...describeGain(cure, stake, profile, words),
+    key: cure && chooseExampleKey(cure),
     lines,
     isCombined: (measured?.cures.length ?? 0) > 1,
     say: sayWith({
       ...profile.figures,
-      ...splitStake(cure, profile),
+      ...(cure && splitStake(stake)),
       change: speedup ? formatSpeedChange(speedup, words) : undefined,
       after: restMs ? profile.formatTime(restMs) : undefined,
-      share: share ? formatWholePercent(share) : undefined,
+      share: stake.share ? formatWholePercent(stake.share) : undefined,
       cure: measured && toScreenText(measured.name),
       lines: formatCounted(countChangedLines(lines), 'lines', words),
     }),

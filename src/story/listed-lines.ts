@@ -1,7 +1,7 @@
 // Chooses which of the user's lines a listing shows, and in what order of importance.
 import { sort } from 'd3-array';
 import type { CostlyLine } from '../analysis/costly-line';
-import type { CallLine, LineFacts } from '../analysis/lines';
+import { type CallLine, type LineFacts, listOwnLoops } from '../analysis/lines';
 import { toScreenText } from '../common/screen-text';
 import type { Words } from '../words';
 import { formatNonzeroPercent, formatWholeNumber } from '../words/figures';
@@ -45,7 +45,7 @@ export function listLinesByImportance(
   words: Words,
 ): ListedLine[] {
   function toListed(line: LineFacts, role: ListedLine['role'], share: number): ListedLine {
-    const loops = lines.find(({ id }) => id === line.id)?.loops ?? [];
+    const inCall = lines.find(({ id }) => id === line.id);
     return {
       id: line.id,
       file: toScreenText(line.file),
@@ -57,7 +57,7 @@ export function listLinesByImportance(
       share,
       figure:
         role === 'loop' ? `×\u00a0${formatWholeNumber(line.runs ?? 0, words)}` : formatNonzeroPercent(share),
-      loopIds: loops.filter((it) => nameScope(it) === nameScope(line)).map(({ id }) => id),
+      loopIds: inCall ? listOwnLoops(inCall).map(({ id }) => id) : [],
     };
   }
   const first = [toListed(costly, 'costly', costly.share)];

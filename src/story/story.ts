@@ -1,14 +1,16 @@
 // A story is the analysis made ready to tell in one language: its figures are formatted, and its wording is chosen.
 // The cover, the acts, the subtitles and the post all read from it, so they cannot disagree.
-import type { DiffLine } from '../parts/code/diff';
 import type { Props } from '../props/props';
 import type { CauseStory } from './cause';
 import type { ChangeStory } from './change';
+import type { CureStory } from './cure';
 import type { CurveStory } from './curve';
+import type { LineStory } from './line';
 import type { PairStory } from './pair';
 import type { ProfileStory } from './profile';
 import type { RankingStory } from './ranking';
 import type { RunStory } from './run';
+import type { SharesStory } from './shares';
 import type { TrialsStory } from './trials';
 
 export type SeriesStory = RankingStory | CurveStory;
@@ -29,7 +31,11 @@ export interface Story {
   trials?: TrialsStory;
   /** The lines of code that differ between the two sides of `pair`. */
   change?: ChangeStory;
-  /** The author's own change, from the `codeChange` prop. A profile shows it in place of an example. */
-  ownChange?: DiffLine[];
   series?: SeriesStory;
+  /** What fills the GPU's time in `profile`. */
+  getShares: () => SharesStory | undefined;
+  /** The costly line of `profile`. */
+  getLine: () => LineStory | undefined;
+  /** The first cure for `profile`, or the author's own change in its place. */
+  getCure: () => CureStory | undefined;
 }

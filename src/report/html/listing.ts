@@ -1,7 +1,7 @@
 // Draws the user's code as a listing in source order, in which each line is lit by its cost.
 import { groups, sort, sum } from 'd3-array';
 import type { CallAnalysis } from '../../analysis/diagnosis';
-import type { CallLine, LineCost } from '../../analysis/lines';
+import { type CallLine, type LineCost, listOwnLoops } from '../../analysis/lines';
 import { formatLocaleNumber } from '../../common/locale-number';
 import { describeListing, LINE_MARKS } from '../../words/report/page';
 import { joinDetails } from '../../words/report/phrases';
@@ -67,12 +67,6 @@ const COLUMNS: Column[] = [
   },
 ];
 
-/** A line's loops include those around its callers, which do not indent it. */
-const countIndents = (line: CallLine) =>
-  line.loops.filter(
-    (loop) => loop.file === line.file && loop.function === line.function && loop.line < line.line,
-  ).length;
-
 const drawCell = (text: Content, unit: string) => markup`<td data-unit="${unit}">${text}</td>`;
 
 export function drawListing({ lines, restOfLines, diagnosis: { line: costly } }: CallAnalysis): Content {
@@ -97,7 +91,7 @@ export function drawListing({ lines, restOfLines, diagnosis: { line: costly } }:
     const isCause = costly?.isCause && line.id === costly.id;
     const mark =
       isCause && markup`<mark>${costly.why === 'slow-runs' ? LINE_MARKS.stalls : LINE_MARKS.cause}</mark>`;
-    return markup`<tr class="${isCause && 'cause'}"><th scope="row" style="--share:${toCssPercent(share)}"><small>${line.line}</small> <span style="--indents:${countIndents(line)}"><code>${line.text}</code> ${mark}</span></th>${drawCells([line], line.runs)}</tr>`;
+    return markup`<tr class="${isCause && 'cause'}"><th scope="row" style="--share:${toCssPercent(share)}"><small>${line.line}</small> <span style="--indents:${listOwnLoops(line).length}"><code>${line.text}</code> ${mark}</span></th>${drawCells([line], line.runs)}</tr>`;
   }
 
   const drawSum = (label: string, rowCosts: LineCost[]) =>

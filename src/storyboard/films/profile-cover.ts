@@ -1,32 +1,22 @@
 // The cover of the profile film, and the topic that it shares with the post.
 import type { MainFact } from '../../analysis/main-fact';
+import { hasNoFault, isHealthy } from '../../analysis/outlook';
 import type { CoverContent } from '../../parts/cover';
 import type { LayoutKit } from '../../parts/layout-kit';
 import { createTimeReader, type Reading } from '../../parts/readings';
 import type { LineStory } from '../../story/line';
 import type { ProfileStory } from '../../story/profile';
-import { buildSharesStory, type SharesStory } from '../../story/shares';
+import type { SharesStory } from '../../story/shares';
 import type { Words } from '../../words';
 import { formatWholePercent } from '../../words/figures';
 import type { TextFormatter } from '../../words/placeholders';
 import type { Illustration } from '../scenes/illustration';
 import { drawSlowRuns } from '../scenes/slow-runs';
 
-/** Whether the call has no clear fault, so that the film only shows where its time goes. */
-function hasNoFault({ diagnosis: { mainFact, workFact } }: ProfileStory): boolean {
-  return mainFact === 'work' && (workFact.kind === 'plain' || workFact.kind === 'step');
-}
-
-/** Whether the call is near the card's limit, and there is nothing to advise. */
-function isHealthy(profile: ProfileStory): boolean {
-  const { healthyAt, cures } = profile.diagnosis;
-  return hasNoFault(profile) && healthyAt !== undefined && cures.length === 0;
-}
-
 export function pickProfileTopic(profile: ProfileStory, words: Words): string {
   const { topics } = words.profile;
   if (profile.isTrace) return topics.trace;
-  return hasNoFault(profile) ? topics.plain : topics.slow;
+  return hasNoFault(profile.diagnosis) ? topics.plain : topics.slow;
 }
 
 function pickCoverTexts(
@@ -78,8 +68,8 @@ function chooseBars(
 
 /** The cover of a healthy call says that it is, since its costliest layer in large type would read as a fault. */
 function buildHealthyCover({ diagnosis: { healthyAt = 0 } }: ProfileStory, say: TextFormatter) {
-  const read = (name: string, amount: number, color: Reading['color']) => ({
-    name,
+  const read = (key: 'limit' | 'reached', amount: number, color: Reading['color']): Reading => ({
+    name: say((it) => it.profile.covers.healthy[key]),
     amount,
     color,
     shown: formatWholePercent(amount),
@@ -88,18 +78,7 @@ function buildHealthyCover({ diagnosis: { healthyAt = 0 } }: ProfileStory, say: 
     tone: 'right',
     lead: say((it) => it.profile.covers.healthy.lead),
     punch: say((it) => it.profile.covers.healthy.punch),
-    readings: [
-      read(
-        say((it) => it.profile.covers.healthy.limit),
-        1,
-        'faint',
-      ),
-      read(
-        say((it) => it.profile.covers.healthy.reached),
-        healthyAt,
-        'event',
-      ),
-    ],
+    readings: [read('limit', 1, 'faint'), read('reached', healthyAt, 'event')],
     picture: undefined,
   } satisfies Partial<CoverContent>;
 }
@@ -134,12 +113,13 @@ export function buildLineCover(
 /** The cover states the diagnosis's main fact over an illustration, or else over two bars. */
 export function buildProfileCover(
   profile: ProfileStory,
+  shares: SharesStory,
   kit: LayoutKit,
   illustration?: Illustration,
   showsLayers = false,
 ): CoverContent {
   const { mainFact: fact, line } = profile.diagnosis;
-  const shares = buildSharesStory(profile, kit);
+  const isFaultless = hasNoFault(profile.diagnosis);
   const sayAboutFact =
     fact === 'work'
       ? shares.say
@@ -148,14 +128,14 @@ export function buildProfileCover(
   const say = showsLayers && illustration ? illustration.say : sayAboutFact;
   const readings = chooseBars(fact, profile, shares, kit.words);
   return {
-    tone: hasNoFault(profile) ? 'info' : 'caution',
+    tone: isFaultless ? 'info' : 'caution',
     topic: say((it) => pickProfileTopic(profile, it)),
-    shortTopic: say((it) => (hasNoFault(profile) ? it.profile.operators.title : it.profile.topics.short)),
+    shortTopic: say((it) => (isFaultless ? it.profile.operators.title : it.profile.topics.short)),
     lead: say((it) => pickCoverTexts(fact, shares, it).lead),
     punch: say((it) => pickCoverTexts(fact, shares, it).punch),
     readings,
     picture:
       fact === 'slow-tail' ? drawSlowRuns(profile, kit.layout.cover.bars, kit) : illustration?.coverMarks,
-    ...(isHealthy(profile) && buildHealthyCover(profile, shares.say)),
+    ...(isFaultless && isHealthy(profile.diagnosis) && buildHealthyCover(profile, shares.say)),
   };
 }

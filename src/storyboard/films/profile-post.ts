@@ -1,11 +1,11 @@
 // The post of the profile film: the bottleneck, the costly line, what fills the GPU's time, and the cure.
-import type { LayoutKit } from '../../parts/layout-kit';
+import { isHealthy } from '../../analysis/outlook';
 import type { CureStory } from '../../story/cure';
 import type { LineStory } from '../../story/line';
 import { arrangeAsSource } from '../../story/listed-lines';
 import type { ProfileStory } from '../../story/profile';
 import { pickPaceTexts } from '../../story/profile-wording';
-import { buildSharesStory, type SharesStory } from '../../story/shares';
+import type { SharesStory } from '../../story/shares';
 import type { Words } from '../../words';
 import type { ActName } from '../acts';
 import {
@@ -27,7 +27,7 @@ function chooseOpeningKey({ isPartial, isTrace }: ProfileStory) {
 
 function chooseNoCureKey({ diagnosis }: ProfileStory) {
   if (diagnosis.isTuned) return 'noneHelped';
-  return diagnosis.healthyAt ? 'healthy' : 'none';
+  return isHealthy(diagnosis) ? 'healthy' : 'none';
 }
 
 function writeShares({ groups, say }: SharesStory, format: PostFormatter): string[] {
@@ -72,16 +72,16 @@ function writeCure({ key, lines, gain, say }: CureStory, words: Words, format: P
 interface ShownParts {
   acts: ActName[];
   illustration?: Illustration;
+  shares: SharesStory;
   line?: LineStory;
   cure?: CureStory;
 }
 
 export function draftProfilePost(
   profile: ProfileStory,
-  { acts, illustration, line, cure }: ShownParts,
-  kit: LayoutKit,
+  { acts, illustration, shares, line, cure }: ShownParts,
+  words: Words,
 ): PostDraft {
-  const shares = buildSharesStory(profile, kit);
   const showsOperators = acts.includes('operators');
   // A film that only blames a line says nothing of the GPU's operators.
   const isAboutLine = line?.isCause && !illustration && !showsOperators;
@@ -107,7 +107,7 @@ export function draftProfilePost(
         ...format.optional([describesWork && say((it) => it.profile.work[key].post, format.name)]),
       ]),
     ],
-    retelling(['line'], line ? writeLine(line, kit.words, format) : []),
+    retelling(['line'], line ? writeLine(line, words, format) : []),
     retelling(
       ['why', 'layers', 'limit'],
       format.optional([formatIllustrationPost(illustration, format.name)], 2),
@@ -115,7 +115,7 @@ export function draftProfilePost(
     retelling(['operators'], listsShares && !isBrief ? writeShares(shares, format) : []),
     retelling(
       ['cure'],
-      cure ? writeCure(cure, kit.words, format) : [say((it) => it.profile.cure[chooseNoCureKey(profile)])],
+      cure ? writeCure(cure, words, format) : [say((it) => it.profile.cure[chooseNoCureKey(profile)])],
     ),
     formatPostCredits(profile.credits, profile.run?.measuredAt, format, isBrief),
   ];

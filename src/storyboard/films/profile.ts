@@ -1,9 +1,6 @@
 // The profile film: why a call is slow, told with a measurement or a trace.
-import type { LayoutKit } from '../../parts/layout-kit';
-import { buildCureStory } from '../../story/cure';
-import { buildLineStory, type LineStory } from '../../story/line';
+import type { LineStory } from '../../story/line';
 import { NEEDS_PROFILE, type ProfileStory } from '../../story/profile';
-import { buildSharesStory } from '../../story/shares';
 import type { ActName } from '../acts';
 import type { Illustration } from '../scenes/illustration';
 import { type FilmDefinition, type FindIllustration, formatFindingNotices } from './film';
@@ -35,7 +32,7 @@ function chooseActsForCause({ diagnosis, operators, stepPhases }: ProfileStory, 
 }
 
 /** For a call with no waste, the film shows where the time goes, and then the operators to cure or the GPU's limit. */
-function outlineHealthyCall(
+function outlineCallWithoutWaste(
   { diagnosis }: ProfileStory,
   findIllustration: FindIllustration,
 ): ProfileOutline | undefined {
@@ -86,14 +83,13 @@ function outlineProfile(
   if (cause) return { acts: chooseActsForCause(profile, line), illustration: cause };
   const plain = outlinePlainCall(profile, line);
   if (pace !== 'gpu') return plain;
-  if (!main) return outlineHealthyCall(profile, findIllustration) ?? plain;
+  if (!main) return outlineCallWithoutWaste(profile, findIllustration) ?? plain;
   if (main.code === 'far-from-limit') return outlineFarFromLimit(profile, findIllustration) ?? plain;
   return plain;
 }
 
 /** A line that is only the busiest says nothing if more of the CPU's time lies outside the recorded lines. */
-function findTellingLine(profile: ProfileStory, kit: LayoutKit): LineStory | undefined {
-  const line = buildLineStory(profile, kit);
+function findTellingLine(profile: ProfileStory, line?: LineStory): LineStory | undefined {
   const isOutweighed =
     line?.why === 'cpu' && !line.isCause && line.share < (profile.restOfLines?.cpuShare ?? 0);
   return isOutweighed ? undefined : line;
@@ -102,20 +98,20 @@ function findTellingLine(profile: ProfileStory, kit: LayoutKit): LineStory | und
 export const profileFilm: FilmDefinition = {
   needs: NEEDS_PROFILE,
   measuredAs: 'torch',
-  plan(story, kit, findIllustration) {
-    const { profile } = story;
-    if (!profile) return undefined;
-    const line = findTellingLine(profile, kit);
-    const cure = buildCureStory(story, kit);
+  plan({ profile, getShares, getLine, getCure }, kit, findIllustration) {
+    const shares = getShares();
+    if (!profile || !shares) return undefined;
+    const line = findTellingLine(profile, getLine());
+    const cure = getCure();
     const { acts, illustration, showsLayers } = outlineProfile(profile, line, findIllustration);
     const lineCover = line && buildLineCover(profile, line, findIllustration('line'));
     return {
-      cover: { ...buildProfileCover(profile, kit, illustration, showsLayers), ...lineCover },
+      cover: { ...buildProfileCover(profile, shares, kit, illustration, showsLayers), ...lineCover },
       // The evidence goes before the act "why" too, because that act ends on a recipe.
       acts: line ? ['line', ...acts, 'cure'] : [...acts, 'cure'],
       credits: profile.credits,
-      say: buildSharesStory(profile, kit).say,
-      post: draftProfilePost(profile, { acts, illustration, line, cure }, kit),
+      say: shares.say,
+      post: draftProfilePost(profile, { acts, illustration, shares, line, cure }, kit.words),
       findings: formatFindingNotices(profile.findings),
     };
   },

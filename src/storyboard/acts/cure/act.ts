@@ -1,5 +1,5 @@
 // The act "cure": an example of the advised change, or the author's own diff, over the call's time before and after it.
-import { buildCureStory, type CureStory } from '../../../story/cure';
+import type { CureStory } from '../../../story/cure';
 import type { Words } from '../../../words';
 import { defineAct } from '../../act';
 import { DiffView, layOutDiffScene } from '../../scenes/diff';
@@ -13,7 +13,7 @@ export const cure = defineAct({
   needs: 'a call for which the diagnosis has a cure. The report says why this one has none',
   measuredAs: 'torch',
   showsDiagnosis: true,
-  select: buildCureStory,
+  select: ({ getCure }) => getCure(),
   layOut(story, kit, previous) {
     const { key, lines, gain, readings, say } = story;
     const captions = {

@@ -1,9 +1,10 @@
 // The act "limit" draws the card's roofline, and shows how far below it the call's main operation runs.
 import { range } from 'd3-array';
+import { isHealthy } from '../../../analysis/outlook';
+import type { RatedOperation, RooflineFact } from '../../../analysis/roofline-fact';
 import { mapDefined } from '../../../common/map-defined';
 import { toScreenText } from '../../../common/screen-text';
 import { formatNumber } from '../../../common/units';
-import type { RatedOperation, RooflineFact } from '../../../analysis/roofline-fact';
 import type { Mark } from '../../../parts/drawing';
 import type { Box } from '../../../parts/geometry';
 import type { LayoutKit } from '../../../parts/layout-kit';
@@ -40,7 +41,7 @@ const PRECISION_NAMES = {
 /** The diagnosis's roofline, cut down to what the picture has room for. */
 interface ShownRoofline extends RooflineFact {
   /** If `top` is far from its limit, this operation shows that the card can do better. */
-  healthy?: RatedOperation;
+  efficient?: RatedOperation;
   /** How many times slower than its limit `top` runs, in words. It is absent if `top` is near its limit. */
   slowdown?: string;
 }
@@ -86,7 +87,7 @@ function drawAxes(roofline: RooflineFact, chart: RooflineChart, area: Box, kit: 
  * shown too.
  */
 function drawStage(roofline: ShownRoofline, healthyAt: number | undefined, kit: LayoutKit): Mark[] {
-  const { top, others, healthy, slowdown } = roofline;
+  const { top, others, efficient, slowdown } = roofline;
   const { stage, typeScale } = kit.layout;
   const { labels } = kit.words.limit;
   const area = {
@@ -103,10 +104,12 @@ function drawStage(roofline: ShownRoofline, healthyAt: number | undefined, kit: 
   const placeNote = createNotePlacer(area, chart.obstacles, kit);
   const timeShare = fillValue(labels.ofTime, formatNonzeroPercent(top.share));
   marks.push(...placeNote(anchors.findDot(top), [nameOperation(top), timeShare], 44, 'gpu', ['verdict']));
-  if (healthy) {
-    const limitShare = fillValue(labels.ofLimit, formatNonzeroPercent(healthy.ofLimit));
+  if (efficient) {
+    const limitShare = fillValue(labels.ofLimit, formatNonzeroPercent(efficient.ofLimit));
     marks.push(
-      ...placeNote(anchors.findDot(healthy), [nameOperation(healthy), limitShare], 34, 'accent', ['verdict']),
+      ...placeNote(anchors.findDot(efficient), [nameOperation(efficient), limitShare], 34, 'accent', [
+        'verdict',
+      ]),
     );
   }
   if (slowdown) marks.push(...placeNote(anchors.gap, [slowdown, labels.slower], 48, 'timer', ['verdict']));
@@ -129,10 +132,15 @@ function drawStage(roofline: ShownRoofline, healthyAt: number | undefined, kit: 
 
 /** The cover has no axes, and names only the main operation and the part of the roofline that limits it. */
 function drawCover(roofline: ShownRoofline, kit: LayoutKit): Mark[] {
-  const { top, healthy, slowdown } = roofline;
+  const { top, efficient, slowdown } = roofline;
   const { labels } = kit.words.limit;
   const area = kit.layout.cover.bars;
-  const { marks, anchors, obstacles } = layOutRoofline(roofline, healthy ? [top, healthy] : [top], area, 76);
+  const { marks, anchors, obstacles } = layOutRoofline(
+    roofline,
+    efficient ? [top, efficient] : [top],
+    area,
+    76,
+  );
   const placeNote = createNotePlacer(area, obstacles, kit);
   return [
     ...marks,
@@ -147,9 +155,9 @@ function drawCover(roofline: ShownRoofline, kit: LayoutKit): Mark[] {
 /**
  * Chooses the captions' key in `words.limit`. `callOfLimit` is the whole call's share of the card's limit.
  */
-function chooseCaptionKey({ top, healthy, halfPeakTflops }: ShownRoofline, callOfLimit = 0) {
+function chooseCaptionKey({ top, efficient, halfPeakTflops }: ShownRoofline, callOfLimit = 0) {
   if (top.isNear) return halfPeakTflops ? 'lowRoof' : (top.bound ?? 'compute');
-  if (healthy) return 'beside';
+  if (efficient) return 'beside';
   const doesCallReadHigher =
     callOfLimit > top.ofLimit && formatNonzeroPercent(callOfLimit) !== formatNonzeroPercent(top.ofLimit);
   return !top.isFar && doesCallReadHigher ? 'partly' : 'below';
@@ -160,9 +168,9 @@ function illustrateLimit({ profile }: Story, kit: LayoutKit): Illustration | und
   const { roofline, healthyAt, cures } = profile.diagnosis;
   const { top, peakTflops, halfPeakTflops } = roofline;
   const others = roofline.others.slice(0, MAX_DOTS - 1);
-  const healthy = top.isFar ? others.find((operation) => operation.isNear) : undefined;
+  const efficient = top.isFar ? others.find((operation) => operation.isNear) : undefined;
   const slowdown = top.isNear ? undefined : formatFactor(1, top.ofLimit, kit.words);
-  const shown = { ...roofline, others, healthy, slowdown };
+  const shown = { ...roofline, others, efficient, slowdown };
   const callOfLimit = profile.limit?.ofLimit;
   return {
     cues: top.isNear ? CUES_NEAR_LIMIT : CUES,
@@ -172,7 +180,7 @@ function illustrateLimit({ profile }: Story, kit: LayoutKit): Illustration | und
       title: texts.titles[top.isNear ? 'near' : top.isFar ? 'far' : 'between'],
       ...texts[chooseCaptionKey(shown, callOfLimit)],
       // The cover and the post of a healthy call give the whole call's share, so the verdict does too.
-      ...(healthyAt && cures.length === 0 && texts.healthy),
+      ...(isHealthy(profile.diagnosis) && texts.healthy),
       ...(cures[0]?.code === 'patches-as-product' && { detail: texts.onePatch }),
     }),
     say: kit.sayWith({
@@ -182,8 +190,8 @@ function illustrateLimit({ profile }: Story, kit: LayoutKit): Illustration | und
       limit: formatNonzeroPercent(top.ofLimit),
       change: halfPeakTflops ? formatFactor(halfPeakTflops, peakTflops, kit.words) : slowdown,
       reached: mapDefined(healthyAt, formatNonzeroPercent),
-      second: healthy && nameOperation(healthy),
-      secondShare: mapDefined(healthy?.ofLimit ?? callOfLimit, formatNonzeroPercent),
+      second: efficient && nameOperation(efficient),
+      secondShare: mapDefined(efficient?.ofLimit ?? callOfLimit, formatNonzeroPercent),
     }),
   };
 }

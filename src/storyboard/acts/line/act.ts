@@ -3,7 +3,7 @@
 import type { Mark } from '../../../parts/drawing';
 import type { Box } from '../../../parts/geometry';
 import type { LayoutKit } from '../../../parts/layout-kit';
-import { buildLineStory, type LineStory } from '../../../story/line';
+import type { LineStory } from '../../../story/line';
 import type { ProfileStory } from '../../../story/profile';
 import type { Story } from '../../../story/story';
 import { defineAct } from '../../act';
@@ -37,9 +37,12 @@ function drawLine(profile: ProfileStory, line: LineStory, room: Box, kit: Layout
   return { panel, marks: [...marks, ...effect] };
 }
 
-function illustrateLine({ profile }: Story, kit: LayoutKit): (Illustration & { panel: Box }) | undefined {
-  const line = profile && buildLineStory(profile, kit);
-  if (!line) return undefined;
+function illustrateLine(
+  { profile, getLine }: Story,
+  kit: LayoutKit,
+): (Illustration & { panel: Box }) | undefined {
+  const line = getLine();
+  if (!profile || !line) return undefined;
   const { stage, cover } = kit.layout;
   const essentials = { ...line, listed: line.listed.filter(({ role }) => role !== 'other') };
   const coverRoom = { ...cover.bars, top: cover.fact.bottom + 14, bottom: cover.bars.bottom + 26 };

@@ -12,7 +12,8 @@ import { useTheme } from '../../../parts/theme';
 import { TRACK_PADDING } from '../../../parts/timeline/time-axis';
 import { mergeStreams } from '../../../parts/timeline/drawn-call';
 import type { ProfileStory } from '../../../story/profile';
-import { buildSharesStory } from '../../../story/shares';
+import type { SharesStory } from '../../../story/shares';
+import type { Story } from '../../../story/story';
 import { formatVerdictTexts } from '../../../words/placeholders';
 import { defineAct, type Handover, OPENING_CUES, type ViewProps } from '../../act';
 import { cutIntoStrips, type WorkStrip } from './strips';
@@ -36,9 +37,19 @@ const FALL_DURATION = 0.7;
 /** Neighbouring strips overlap by this many pixels, so that no seam shows between them. */
 const STRIP_OVERLAP = 0.7;
 
-function layOutOperatorsAct(profile: ProfileStory, kit: LayoutKit, previous: Handover) {
+interface Operators {
+  profile: ProfileStory;
+  shares: SharesStory;
+}
+
+function selectOperators({ profile, getShares }: Story): Operators | undefined {
+  if (!profile?.operators.length) return undefined;
+  const shares = getShares();
+  return shares && { profile, shares };
+}
+
+function layOutOperatorsAct({ profile, shares }: Operators, kit: LayoutKit, previous: Handover) {
   const { stage } = kit.layout;
-  const shares = buildSharesStory(profile, kit);
   const { groups, key, say } = shares;
 
   // One or two bars leave room for a taller lane.
@@ -133,7 +144,7 @@ function OperatorsView({ scene, cues }: ViewProps<typeof layOutOperatorsAct>) {
 export const operators = defineAct({
   needs: "a trace, or a measurement with a timeline of the GPU's work, which the torch probe records",
   measuredAs: 'timeline',
-  select: ({ profile }) => (profile?.operators.length ? profile : undefined),
+  select: selectOperators,
   layOut: layOutOperatorsAct,
   View: OperatorsView,
 });
