@@ -19,6 +19,7 @@ import {
   describeOutputMismatch,
   formatSpeedChange,
   formatSpeedupInterval,
+  formatWholeNumber,
   formatWholePercent,
 } from '../words/figures';
 import { type Figures, fillValue, type TextFormatter } from '../words/placeholders';
@@ -117,10 +118,11 @@ function nameWorkloads(runs: BeforeAndAfter<Run>, names: AuthorNames): BeforeAnd
 
 /** Formats the figure that explains the change, for the placeholders {was} and {now}. */
 function formatReasonFigure(
-  { breakdown, call, formatCount, formatTime }: PairSide,
+  { breakdown, call, formatTime }: PairSide,
   { reason }: PairWording,
+  words: Words,
 ): string | undefined {
-  if (reason === 'launches') return formatCount(call.launches);
+  if (reason === 'launches') return formatWholeNumber(call.launches, words);
   if (reason === 'idle') return formatWholePercent(breakdown?.idleShare ?? 0);
   return reason && formatTime(breakdown?.busyMs ?? 0);
 }
@@ -148,8 +150,8 @@ function formatPairFigures(
       paired ? findOutputMismatch(before.run.pair?.outputs) : undefined,
       words,
     ),
-    was: formatReasonFigure(before, wording),
-    now: formatReasonFigure(after, wording),
+    was: formatReasonFigure(before, wording, words),
+    now: formatReasonFigure(after, wording, words),
     workload: before.workload,
     versusName: after.workload,
   };

@@ -40,7 +40,6 @@ export interface ProfileStory extends GpuShares, CallLines {
   isPartial?: boolean;
   /** The values for the placeholders of the texts. */
   figures: Figures;
-  /** Formats a time. */
   formatTime: (ms: number) => string;
   credits: Credits;
 }

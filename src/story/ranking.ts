@@ -78,7 +78,7 @@ export function buildRankingStory(
   const pairWithLeader = ({ analysis, comparison }: Member) =>
     buildPairStory([analysis, leader.analysis], comparison, names, kit);
   const followerPairs = followers.map(pairWithLeader);
-  const endsPair = pairWithLeader(slowest);
+  const endsPair = followerPairs.at(-1) ?? pairWithLeader(leader);
   const members = ranking.members.map((member, rank) => ({
     name: getName(member),
     shown: formatFilmTime(member.ms, unit, words),
@@ -108,7 +108,6 @@ export function buildRankingStory(
     tone,
     say,
     ends: { sides, captions: writeEndsCaptions(endsPair.wording, say) },
-    reason: endsPair.wording.reason,
     credits: buildSeriesCredits(followerPairs, analyses, workload),
     analyses: ranking.members.map((member) => [getName(member), member.analysis]),
   };

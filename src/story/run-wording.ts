@@ -28,6 +28,11 @@ export function hasMisleadingEvents({ events }: RunWording): boolean {
   return ['tooShort', 'gpuAlone', 'noGpuWork', 'inconsistent'].includes(events);
 }
 
+/** Whether CUDA events around the call, with nothing added, show the GPU's time. */
+export function areEventsEnough(wording: RunWording): boolean {
+  return wording.events !== 'missedWork' && !hasMisleadingEvents(wording);
+}
+
 /** Whether the events show the GPU's time, but the conditions of the measurement put that time in doubt. */
 export function hasDoubtfulEvents({ events }: RunWording): boolean {
   return ['slowTail', 'sharedGpu', 'profiled', 'outputDiffers'].includes(events);

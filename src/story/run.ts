@@ -12,7 +12,6 @@ import {
   formatCounted,
   formatFactor,
   formatFilmTime,
-  formatWholeNumber,
   formatWholePercent,
 } from '../words/figures';
 import { type Figures, fillValue, type TextFormatter } from '../words/placeholders';
@@ -45,8 +44,6 @@ export interface RunStory extends Analysis {
   unit: TimeUnit;
   /** Formats a time in `unit`. */
   formatTime: (ms: number) => string;
-  /** Formats a whole number. */
-  formatCount: (value: number) => string;
   /** Labels that give the time of the GPU's longest bar, the longest label first. The first that fits is drawn. */
   gpuLabels: string[];
   /** Labels for the same bar that give its code, if it is known when the work ran. */
@@ -132,17 +129,14 @@ export function buildRunStory(
 
   const gpu = run.device.name && toScreenText(run.device.name);
   const workload = names.workload || stripFileName(run.workload.name);
-  const figures = {
-    ...formatRunFigures(analysis, wording, formatTime, words),
-    gpu: gpu && shortenGpuName(gpu),
-    workload,
-  };
+  const shortGpu = gpu && shortenGpuName(gpu);
+  const figures = { ...formatRunFigures(analysis, wording, formatTime, words), gpu: shortGpu, workload };
   const mode = getAutogradMode(analysis);
   // The default line is a forward pass, which cannot stand for a step that also runs a backward pass.
   const code = mode === 'training' && names.code === FORWARD_CALL ? TRAINING_STEP : names.code;
   const gpuLabels = listGpuLabels(analysis, call, wording, formatTime, words);
   const hasUnknownTimes = call.streams.flat().some(({ kind }) => kind === 'window');
-  const byline = { names: gpu ? [shortenGpuName(gpu), workload] : [workload], channel: names.channel };
+  const byline = { names: shortGpu ? [shortGpu, workload] : [workload], channel: names.channel };
   return {
     ...analysis,
     wording,
@@ -158,7 +152,6 @@ export function buildRunStory(
     say: kit.sayWith(figures),
     unit,
     formatTime,
-    formatCount: (value) => formatWholeNumber(value, words),
     gpuLabels,
     codeLabels: hasUnknownTimes ? gpuLabels : [code],
     code,

@@ -5,7 +5,7 @@ import type { Captions } from '../parts/captions';
 import { type Credits, shortenGpuName } from '../parts/footer';
 import type { TextFormatter } from '../words/placeholders';
 import { mergeCredits, type PairSide } from './pair';
-import type { BeforeAndAfter, PairWording } from './pair-wording';
+import type { BeforeAndAfter } from './pair-wording';
 
 export const NEEDS_SERIES = 'several measurements: give them with --series or the "series" prop';
 
@@ -18,8 +18,6 @@ export interface SeriesEnds {
 export interface SeriesStoryBase {
   say: TextFormatter;
   ends: SeriesEnds;
-  /** The key of the texts that say why the two ends differ, if one difference accounts for it. */
-  reason?: PairWording['reason'];
   credits: Credits;
   /** Each measurement, with the name that notices use for it. */
   analyses: [name: string, analysis: Analysis][];

@@ -1,11 +1,13 @@
 // The post of the comparison film: the outcome and its reason, the lines that changed, and the evidence.
 import type { ChecklistItem } from '../../parts/checklist';
 import { SEPARATOR } from '../../parts/footer';
-import { type ChangeStory, findConfirmedWinner } from '../../story/change';
+import { findConfirmedWinner } from '../../story/change';
 import { listDifferenceClaims } from '../../story/differences';
 import type { PairSide, PairStory } from '../../story/pair';
 import type { Story } from '../../story/story';
 import type { Words } from '../../words';
+import { formatCounted } from '../../words/figures';
+import { formatChange } from '../post/code-change';
 import {
   formatPostCredits,
   joinSentences,
@@ -13,34 +15,8 @@ import {
   type PostFormatter,
   retelling,
 } from '../post/draft';
-import { formatCodeBlock } from '../post/markup';
 import { formatIllustrationPost, type Illustration } from '../scenes/illustration';
 import { chooseTopicKey } from './comparison-cover';
-
-/** Formats a diff. In a brief one, "…" stands for the unchanged lines. */
-export function formatDiff(lines: ChangeStory['lines'], isBrief: boolean): string {
-  const isKept = (index: number) => !isBrief || lines[index]?.sign !== ' ';
-  const rows = lines.flatMap(({ sign, text }, index) => {
-    if (isKept(index)) return `${sign} ${text}`;
-    return isKept(index - 1) ? '  …' : [];
-  });
-  return formatCodeBlock('diff', rows);
-}
-
-/** A winner of --tune or a backend is given as plain code, so that a reader can paste it. Any other change is given as a diff. */
-export function formatChange(
-  { source, lines, say }: ChangeStory,
-  format: PostFormatter,
-  isBrief: boolean,
-): string {
-  const leftOutNote = say((it) => it.comparison.change.leftOutPost);
-  if (source === 'author') return format.ownCode(formatDiff(lines, isBrief), leftOutNote);
-  if (source === 'switch') return format.code(formatDiff(lines, isBrief), leftOutNote);
-  const texts = lines.map(({ text }) => text);
-  const code = formatCodeBlock('python', texts);
-  const intro = source === 'trial' ? '' : `${say((it) => it.comparison.change[`${source}Post`])}\n`;
-  return format.code(intro + code, leftOutNote);
-}
 
 /** Formats a difference as a bullet, such as "• Fewer launches: 218 → 1". */
 function formatDifference({ text, readings = [] }: ChecklistItem): string {
@@ -52,9 +28,7 @@ function formatDifference({ text, readings = [] }: ChecklistItem): string {
 function formatSideTime(side: PairSide, words: Words, format: PostFormatter, isBrief: boolean): string {
   const { sampleCount } = side.run;
   const time = `${side.heading.map(format.name).join(SEPARATOR)}: ${side.formatTime(side.clock.median)}`;
-  return sampleCount && !isBrief
-    ? `${time} (${words.counts.medianOf(side.formatCount(sampleCount), sampleCount)})`
-    : time;
+  return sampleCount && !isBrief ? `${time} (${formatCounted(sampleCount, 'medianOf', words)})` : time;
 }
 
 export function draftComparisonPost(

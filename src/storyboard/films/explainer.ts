@@ -6,9 +6,10 @@ import type { Credits } from '../../parts/footer';
 import type { LayoutKit } from '../../parts/layout-kit';
 import { createTimeReader, type Reading } from '../../parts/readings';
 import { NEEDS_RUN, type RunStory } from '../../story/run';
-import { hasMisleadingEvents, type RunWording } from '../../story/run-wording';
+import { areEventsEnough, type RunWording } from '../../story/run-wording';
 import { buildPostSnippet, LONG_CALL_STAND_IN } from '../../story/snippets';
 import type { Words } from '../../words';
+import { formatCounted } from '../../words/figures';
 import type { TextFormatter } from '../../words/placeholders';
 import { formatPostCredits, joinSentences, type PostDraft, retelling } from '../post/draft';
 import { formatCodeBlock } from '../post/markup';
@@ -60,7 +61,7 @@ function buildExplainerCover(story: RunStory, { readings: labels }: Words): Cove
 
 /** Chooses the sentence that says why CUDA events do better than a timer, or why they do not here. */
 function chooseEventsSentence(story: RunStory): Exclude<keyof Words['post'], 'snippet'> {
-  if (story.wording.events === 'missedWork' || hasMisleadingEvents(story.wording)) return 'eventsMislead';
+  if (!areEventsEnough(story.wording)) return 'eventsMislead';
   if (!story.eventsMatchWall) return 'whyEventsShort';
   return hasFinding(story, 'gpu-idle') ? 'whyEventsIdle' : 'whyEvents';
 }
@@ -78,7 +79,7 @@ function draftExplainerPost(story: RunStory, { words, sayWith }: LayoutKit): Pos
   const allTips = Object.keys(words.tips) as (keyof Words['tips'])[];
   const tipKeys =
     story.mode === 'training' ? allTips.filter((it) => it !== 'eval' && it !== 'noGrad') : allTips;
-  const sampleNotes = sampleCount ? [words.counts.medianOf(story.formatCount(sampleCount), sampleCount)] : [];
+  const sampleNotes = sampleCount ? [formatCounted(sampleCount, 'medianOf', words)] : [];
   // The post has room for the GPU's full name, which the footer shortens.
   const names = gpu ? [gpu, workload] : [workload];
   const credits = { ...byline, names, caveats: [...sampleNotes, ...byline.caveats] };

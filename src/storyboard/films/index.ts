@@ -18,7 +18,7 @@ export const FILMS: Record<Story['film'], FilmDefinition> = {
 
 export function planFilm(story: Story, selectContent: SelectContent, kit: LayoutKit): Film {
   const { plan, needs } = FILMS[story.film];
-  // The content of the acts "why", "layers" and "limit" is an illustration.
+  // The content of the acts "why", "line", "layers" and "limit" is an illustration.
   const film = plan(story, kit, selectContent as FindIllustration);
   if (!film) throw new ExpectedError(`The film "${story.film}" needs ${needs}.`);
   return film;

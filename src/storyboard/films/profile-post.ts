@@ -8,6 +8,7 @@ import { pickPaceTexts } from '../../story/profile-wording';
 import type { SharesStory } from '../../story/shares';
 import type { Words } from '../../words';
 import type { ActName } from '../acts';
+import { formatDiff } from '../post/code-change';
 import {
   formatPostCredits,
   joinSentences,
@@ -17,7 +18,6 @@ import {
 } from '../post/draft';
 import { formatCodeBlock } from '../post/markup';
 import { formatIllustrationPost, type Illustration } from '../scenes/illustration';
-import { formatDiff } from './comparison-post';
 import { pickProfileTopic } from './profile-cover';
 
 function chooseOpeningKey({ isPartial, isTrace }: ProfileStory) {

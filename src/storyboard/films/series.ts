@@ -9,6 +9,7 @@ import { NEEDS_SERIES } from '../../story/series';
 import type { SeriesStory } from '../../story/story';
 import type { Words } from '../../words';
 import type { TextFormatter } from '../../words/placeholders';
+import { formatChange } from '../post/code-change';
 import {
   formatPostCredits,
   joinSentences,
@@ -18,7 +19,6 @@ import {
 } from '../post/draft';
 import { drawCurveChart } from '../scenes/curve-chart';
 import { formatIllustrationPost, getCoverPicture, type Illustration } from '../scenes/illustration';
-import { formatChange } from './comparison-post';
 import { type FilmDefinition, formatFindingNotices } from './film';
 
 /** With these shapes, a larger size gets more done in the same time, which is good news. */
@@ -68,7 +68,7 @@ function listMembers({ members }: RankingStory, format: PostFormatter): string[]
 /** Gives the reason for the main fact, unless an illustration has a paragraph of its own for that. */
 function writeReason(series: SeriesStory, say: TextFormatter, illustration?: Illustration): string {
   if (series.kind === 'curve') return say((it) => it.series.curve.paces[series.pace].post);
-  const { reason } = series;
+  const { reason } = series.endsPair.wording;
   return reason && !illustration ? say((it) => it.comparison.reasons[reason].post) : '';
 }
 

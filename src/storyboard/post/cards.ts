@@ -25,22 +25,22 @@ function findCardParagraph(paragraphs: Paragraph[], acts: ActRequest[], position
   return firstOfActs >= 0 ? firstOfActs : credits;
 }
 
-function formatCardForPost(card: AuthorCard, quote: PostFormatter): string[] {
+function formatCardForPost(card: AuthorCard, format: PostFormatter): string[] {
   const code = splitCodeLines(card.code ?? '');
   return [
-    ...[toScreenText(card.title), ...listCardParagraphs(card)].map(quote.prose),
-    code.length > 0 ? quote.ownCode(formatCodeBlock('python', code)) : '',
+    ...[toScreenText(card.title), ...listCardParagraphs(card)].map(format.prose),
+    code.length > 0 ? format.ownCode(formatCodeBlock('python', code)) : '',
   ];
 }
 
 /** Puts the cards that have `post: true` into the post, where they stand among the film's `acts`. */
 export function addCardsToPost(draft: PostDraft, acts: ActRequest[]): PostDraft {
-  return (quote, brief) => {
-    const paragraphs = draft(quote, brief);
+  return (format, isBrief) => {
+    const paragraphs = draft(format, isBrief);
     const listCardsAbove = (index: number) =>
       acts.flatMap((card, position) =>
         typeof card !== 'string' && card.post && findCardParagraph(paragraphs, acts, position) === index
-          ? [formatCardForPost(card, quote)]
+          ? [formatCardForPost(card, format)]
           : [],
       );
     return paragraphs.flatMap((paragraph, index) => [...listCardsAbove(index), paragraph]);

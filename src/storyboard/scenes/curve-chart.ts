@@ -1,6 +1,6 @@
 // The chart of a sweep: time or throughput against the size. The act "curve" draws it from left to right,
 // over coloured zones that show whether the CPU or the GPU sets the pace. The cover shows the curve alone.
-import { max, pairs, range, sort, ticks } from 'd3-array';
+import { max, pairs, sort, ticks } from 'd3-array';
 import { type ColorName, HIGHLIGHT_TINT } from '../../parts/colors';
 import type { CueRange, Mark } from '../../parts/drawing';
 import {
@@ -17,6 +17,7 @@ import type { LayoutKit } from '../../parts/layout-kit';
 import { STYLE } from '../../parts/typography/faces';
 import { getLabelBox, type Label, measureMinWidth } from '../../parts/typography/typesetter';
 import type { CurveStory } from '../../story/curve';
+import { listLineObstacles, type Point } from './obstacles';
 
 /** One size of the sweep. Its colour says what sets the pace at that size. */
 interface Dot {
@@ -165,12 +166,7 @@ function layOutCoverZone({ say, curve }: CurveStory, { field, startsHigh }: Char
 
 /** Covers the dots and the line through them with small boxes, for labels to keep clear of. */
 function listObstacles(dots: Dot[]): Box[] {
-  const alongLine = pairs(dots).flatMap(([a, b]) => {
-    const steps = Math.ceil(Math.hypot(b.x - a.x, b.y - a.y) / 8);
-    return range(steps).map((step) =>
-      squareAround(lerp(a.x, b.x, step / steps), lerp(a.y, b.y, step / steps), 10),
-    );
-  });
+  const alongLine = listLineObstacles(...dots.map(({ x, y }): Point => [x, y]));
   return [...alongLine, ...dots.map(({ x, y }) => squareAround(x, y, DOT_RADIUS + 6))];
 }
 

@@ -1,7 +1,7 @@
 // A diff over two bars, for the acts "change" and "cure". The new lines are typed into the code, and then the
 // second bar shrinks from the old time to the new one.
 import { BarRow, layOutBarRows } from '../../parts/bar-rows';
-import { Captions } from '../../parts/captions';
+import type { Captions } from '../../parts/captions';
 import { type DiffLine, MAX_DIFF_SIZE } from '../../parts/code/diff';
 import { HIGHLIGHT_TINT, makeLegible, pickTextColor, tint } from '../../parts/colors';
 import { boxHeight, inset, lerp, progressBetween } from '../../parts/geometry';

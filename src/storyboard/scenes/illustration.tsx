@@ -1,4 +1,4 @@
-// An illustration is an animated picture given as plain data, so it needs no view of its own. The acts "why",
+// An illustration is an animated picture given as plain data, so it needs no view of its own. The acts "why", "line",
 // "layers" and "limit" each play one. It also gives the cover a still picture, and the post a paragraph.
 import type { CoverContent } from '../../parts/cover';
 import { Drawing, findFinalLanes, type Mark, morphFromLanes } from '../../parts/drawing';
@@ -59,7 +59,7 @@ export function getCoverPicture(illustration?: Illustration) {
 /** Returns the illustration's paragraph for the post, or an empty text if there is no illustration. */
 export function formatIllustrationPost(
   illustration: Illustration | undefined,
-  quote: (name: string) => string,
+  formatName: (name: string) => string,
 ): string {
-  return illustration?.say((texts) => illustration.pickTexts(texts).post, quote) ?? '';
+  return illustration?.say((texts) => illustration.pickTexts(texts).post, formatName) ?? '';
 }

@@ -1,7 +1,7 @@
 // A race of bars, for the acts "ranking" and "trials". All bars grow at one speed, and each stops at its
 // own time. They keep their rows, because rows that change places cross each other's labels.
 import { BarRow, layOutBarRows, type NotedReading } from '../../parts/bar-rows';
-import { Captions } from '../../parts/captions';
+import type { Captions } from '../../parts/captions';
 import { tint } from '../../parts/colors';
 import { progressBetween } from '../../parts/geometry';
 import { clearLaneFill } from '../../parts/lanes';

@@ -19,12 +19,12 @@ function layOutProfileCall(profile: ProfileStory, kit: LayoutKit, previous: Hand
   return { ...layOutCallScene(profile.played, captions, kit, previous), seconds: 7 };
 }
 
-type Props = ViewProps<typeof layOutProfileCall | typeof layOutStagedCall>;
+type EitherViewProps = ViewProps<typeof layOutProfileCall | typeof layOutStagedCall>;
 
 export const call = defineAct({
   needs: 'a measurement or a trace',
   select: ({ film, run, profile }) => (film === 'profile' ? profile : run),
-  layOut: (story, kit, previous): Act<Props['scene'], keyof Props['cues']> =>
+  layOut: (story, kit, previous): Act<EitherViewProps['scene'], keyof EitherViewProps['cues']> =>
     'played' in story ? layOutProfileCall(story, kit, previous) : layOutStagedCall(story, kit, previous),
   View: ({ scene, cues }) =>
     'stage' in scene ? <StagedCallView scene={scene} cues={cues} /> : <CallView scene={scene} cues={cues} />,

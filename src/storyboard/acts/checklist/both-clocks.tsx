@@ -13,7 +13,7 @@ import { STYLE, type TextStyle } from '../../../parts/typography/faces';
 import { Text } from '../../../parts/typography/text';
 import { getLabelBox, measureMinWidth } from '../../../parts/typography/typesetter';
 import type { RunStory } from '../../../story/run';
-import { hasMisleadingEvents } from '../../../story/run-wording';
+import { areEventsEnough } from '../../../story/run-wording';
 
 type BothClocks = ReturnType<typeof layOutBothClocks>;
 
@@ -43,9 +43,10 @@ export function layOutBothClocks(story: RunStory, room: Box, kit: LayoutKit) {
   const { wording, say, formatTime } = story;
   const { labels } = kit.words;
   const call = mergeStreams(story.call);
-  const areEventsRight = wording.events !== 'missedWork' && !hasMisleadingEvents(wording);
+  const areEventsRight = areEventsEnough(wording);
+  const isTimerWrong = wording.timer === 'tooLow';
   // The snippet changes two things at once, so a note says what the sync alone does for the timer.
-  const hasNote = areEventsRight && wording.timer === 'tooLow' && story.eventsMatchWall;
+  const hasNote = areEventsRight && isTimerWrong && story.eventsMatchWall;
   const box = { ...room, bottom: room.bottom - (hasNote ? NOTE_HEIGHT : 0) };
   const noteRow = { ...room, left: room.left + TEXT_INDENT, top: box.bottom };
   const lanes = layOutLanes(inset(box, 0, HEADING_HEIGHT + HEADING_GAP), 1, LANE_GAP_SHARE, kit);
@@ -53,7 +54,6 @@ export function layOutBothClocks(story: RunStory, room: Box, kit: LayoutKit) {
   const frameUntil = (lane: Lane, ms: number) => inset(getSpanBox(lane, axis, 0, ms), -FRAME_MARGIN);
   const above = { ...box, bottom: box.top + HEADING_HEIGHT };
   const below = { ...box, top: box.bottom - HEADING_HEIGHT };
-  const isTimerWrong = wording.timer === 'tooLow';
   const timerFrame = frameUntil(lanes[0], story.submitMs);
   const afterTimer = inset({ ...lanes[0].track, left: timerFrame.right }, 18, 0);
   const timerName = say((texts) => texts.checklist.timer);

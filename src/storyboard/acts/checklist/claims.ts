@@ -8,7 +8,7 @@ import { createTimeReader, type Reading } from '../../../parts/readings';
 import type { RunStory } from '../../../story/run';
 import type { RunWording } from '../../../story/run-wording';
 import type { Words } from '../../../words';
-import { createTimeFormatter } from '../../../words/figures';
+import { createTimeFormatter, formatWholeNumber } from '../../../words/figures';
 
 type NamedTime = [name: string, ms: number | undefined, color: ColorName];
 
@@ -49,8 +49,6 @@ function listAutogradEvidence(story: RunStory, { evidence }: Words): Reading[] {
 function listCureEvidence(story: RunStory, words: Words): Reading[] {
   const { evidence } = words;
   const { card } = story.wording;
-  const showCount = (name: string, count?: number): Reading[] =>
-    count ? [{ name, shown: story.formatCount(count), color: 'text' }] : [];
   const compareWithCall = (time: NamedTime) =>
     listTimes(words, [evidence.call, story.totalMs, 'accent'], time);
 
@@ -72,7 +70,9 @@ function listCureEvidence(story: RunStory, words: Words): Reading[] {
         [evidence.synced, finding.wallMs, 'gpu'],
       );
     case 'shared-gpu':
-      return showCount(evidence.others, finding.others);
+      return finding.others
+        ? [{ name: evidence.others, shown: formatWholeNumber(finding.others, words), color: 'text' }]
+        : [];
     case 'output-differs':
     case 'launch-blocking':
     case 'profiled':

@@ -17,7 +17,7 @@ import { getSpanBox, type TimeAxis, timeToX } from '../../../parts/timeline/time
 import { STYLE } from '../../../parts/typography/faces';
 import { getLabelBox, type Label } from '../../../parts/typography/typesetter';
 import type { RunStory } from '../../../story/run';
-import { hasDoubtfulEvents, hasMisleadingEvents } from '../../../story/run-wording';
+import { areEventsEnough, hasDoubtfulEvents, hasMisleadingEvents } from '../../../story/run-wording';
 import { buildEventsSnippet, WIDEST_LINE } from '../../../story/snippets';
 import { fillValue, formatVerdictTexts } from '../../../words/placeholders';
 import { addLeadIfReadable, type Handover, OPENING_CUES } from '../../act';
@@ -137,7 +137,7 @@ function buildCaptions({ wording, say }: RunStory): Captions {
     title: say((texts) => texts.events[titleKey]),
     ...formatVerdictTexts(say, (texts) => texts.events[wording.events]),
   };
-  if (wording.events === 'missedWork' || hasMisleadingEvents(wording)) return captions;
+  if (!areEventsEnough(wording)) return captions;
   return addLeadIfReadable(
     captions,
     formatVerdictTexts(say, (texts) => texts.events.lead),

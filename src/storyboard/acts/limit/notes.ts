@@ -5,8 +5,7 @@ import type { CueRange, Mark } from '../../../parts/drawing';
 import { areOverlapping, type Box, inset, middleX, middleY, squareAround } from '../../../parts/geometry';
 import type { LayoutKit } from '../../../parts/layout-kit';
 import { STYLE } from '../../../parts/typography/faces';
-
-export type Point = [x: number, y: number];
+import type { Point } from '../../scenes/obstacles';
 
 /** Places are tried on a grid of this many pixels. */
 const SEARCH_STEP = 12;

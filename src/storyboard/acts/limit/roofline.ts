@@ -1,13 +1,13 @@
 // A roofline chart: TFLOP/s against FLOPs per byte, both logarithmic. The roof's slope is the limit of the
 // card's memory, its flat part is the limit of its arithmetic, and the two meet at the ridge. Each operation
 // is a dot.
-import { max, min, pairs, range } from 'd3-array';
+import { max, min } from 'd3-array';
 import { computeIntensity } from '../../../analysis/roofline';
 import type { RatedOperation, RooflineFact } from '../../../analysis/roofline-fact';
 import type { ColorName } from '../../../parts/colors';
 import { type Mark, stagger } from '../../../parts/drawing';
 import { type Box, inset, lerp, middleX, middleY, squareAround } from '../../../parts/geometry';
-import type { Point } from './notes';
+import { listLineObstacles, type Point } from '../../scenes/obstacles';
 
 export type RooflineChart = ReturnType<typeof layOutRoofline>;
 
@@ -18,18 +18,8 @@ interface DotPlaces {
   real: Box;
 }
 
-const OBSTACLE_STEP = 12;
-
 const traceLine = (...points: Point[]) => `M${points.join('L')}`;
 const findCenter = (box: Box): Point => [middleX(box), middleY(box)];
-
-/** Covers a line with small boxes, for notes to keep clear of. */
-function listObstacles(...points: Point[]): Box[] {
-  return pairs(points).flatMap(([[fromX, fromY], [toX, toY]]) => {
-    const shares = range(0, 1, OBSTACLE_STEP / Math.hypot(toX - fromX, toY - fromY));
-    return shares.map((share) => squareAround(lerp(fromX, toX, share), lerp(fromY, toY, share), 10));
-  });
-}
 
 /** Returns the point that is `share` of the way along a line, moved aside by an offset. */
 function findPointBeside([fromX, fromY]: Point, [toX, toY]: Point, share: number, [dx, dy]: Point): Point {
@@ -131,9 +121,9 @@ export function layOutRoofline(
     ...dots.map(drawDot).toReversed().flat(),
   ];
   const obstacles = [
-    ...listObstacles(corner, ridge, roofEnd),
-    ...listObstacles(ridge, ...upperRoof),
-    ...listObstacles(...gap).map((box) => inset(box, -6, 0)),
+    ...listLineObstacles(corner, ridge, roofEnd),
+    ...listLineObstacles(ridge, ...upperRoof),
+    ...listLineObstacles(...gap).map((box) => inset(box, -6, 0)),
     ...dots.map(({ real }) => inset(real, -8)),
   ];
   // A note goes as near to its anchor as it can. Each anchor lies a little to the side that suits its note.

@@ -1,6 +1,7 @@
 // Draws the user's lines as a listing. Each has its number on the left and its share or count on the right, and is
 // lit as strongly as it costs.
 import { least, max, range, sum } from 'd3-array';
+import { distinct } from '../../../common/collections';
 import { wrapCodeOrOmit } from '../../../parts/code/listing';
 import { wrapCode } from '../../../parts/code/python';
 import { type ColorName, HIGHLIGHT_TINT } from '../../../parts/colors';
@@ -107,7 +108,7 @@ export function drawListing(
   const headingRow = { ...content, top: room.top + 6, bottom: room.top + HEADING_HEIGHT };
   const headingLabel = typesetter.line(heading, noteStyle, headingRow, 'end');
   const fileBox = { ...headingRow, right: getLabelBox(headingLabel).left - 24 };
-  const files = [...new Set(lines.map(({ file }) => file))].join(', ');
+  const files = distinct(lines.map(({ file }) => file)).join(', ');
   // The function's name tells where the line is called from, such as a loader's `collate`.
   const name = listed[0]?.function;
   const places =

@@ -13,6 +13,7 @@ import { STYLE } from '../../../parts/typography/faces';
 import { Texts } from '../../../parts/typography/text';
 import type { Clock } from '../../../recording/run';
 import { mapBoth, NEEDS_PAIR, type PairStory } from '../../../story/pair';
+import { formatCounted, formatWholeNumber } from '../../../words/figures';
 import { fillValue, formatVerdictTexts } from '../../../words/placeholders';
 import { defineAct, type Handover, OPENING_CUES, type ViewProps } from '../../act';
 import { layOutSideRows, SideHeading } from '../../scenes/side-rows';
@@ -53,12 +54,13 @@ function layOutSamplesAct({ sides, wording, say, unit }: PairStory, kit: LayoutK
 
   const rows = mapBoth(layOutSideRows(sides, kit), (row, index) => {
     const { color, body } = row;
-    const { clock, run, formatCount } = sides[index];
+    const { clock, run } = sides[index];
     const runCount = run.sampleCount;
     const offAxisCount = clock.samples?.filter((ms) => ms > highMs).length;
-    const legend =
-      clock.samples && runCount ? words.counts.runs(formatCount(runCount), runCount) : words.evidence.range;
-    const offAxisNote = offAxisCount ? fillValue(words.labels.beyond, formatCount(offAxisCount)) : '';
+    const legend = clock.samples && runCount ? formatCounted(runCount, 'runs', words) : words.evidence.range;
+    const offAxisNote = offAxisCount
+      ? fillValue(words.labels.beyond, formatWholeNumber(offAxisCount, words))
+      : '';
     const noteRow = { ...inset(body, 22, 6), bottom: body.top + NOTE_HEIGHT };
     return {
       ...row,

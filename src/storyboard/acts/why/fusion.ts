@@ -22,7 +22,7 @@ import type { Align } from '../../../parts/typography/typesetter';
 import type { CauseStory } from '../../../story/cause';
 import type { ProfileStory } from '../../../story/profile';
 import type { Words } from '../../../words';
-import { formatWholeNumber } from '../../../words/figures';
+import { formatCounted } from '../../../words/figures';
 import { fillValue } from '../../../words/placeholders';
 import type { Illustration } from '../../scenes/illustration';
 
@@ -214,7 +214,7 @@ export function illustrateFusion(
     figure: profile.formatTime(breakdown.busyMs),
   });
   const causeLabels = words.why.trips[cause].labels;
-  const kernelCount = words.counts.kernels(formatWholeNumber(finding.kernels, words), finding.kernels);
+  const kernelCount = formatCounted(finding.kernels, 'kernels', words);
   const totals = cured?.figures.kernels
     ? drawTotals(describeMeasured(profile), describeMeasured(cured), kit)
     : drawTotals(

@@ -72,7 +72,7 @@ export function drawLane(row: Box, [name, color]: ColoredText, kit: LayoutKit, e
 }
 
 /** Draws a title at the left end of a row, and a figure at its right end. */
-export function drawHeading(
+function drawHeading(
   row: Box,
   [title, titleColor]: ColoredText,
   [figure, figureColor]: ColoredText,
@@ -94,6 +94,14 @@ export function drawHeading(
     { label: figureLabel, color: figureColor, enters },
   ];
 }
+
+/** The heading of the call as it was recorded. */
+export const drawFaultHeading = (row: Box, title: ColoredText, callTime: string, kit: LayoutKit) =>
+  drawHeading(row, title, [callTime, 'text'], kit);
+
+/** The heading of the cured call comes in as the blocks start to slide. */
+export const drawCureHeading = (row: Box, title: string, callTime: string, kit: LayoutKit) =>
+  drawHeading(row, [title, 'event'], [callTime, 'event'], kit, ['slide', 0, 0.3]);
 
 /** Draws a text on a block of the given colour, if it fits there. */
 export function drawBlockLabel(

@@ -19,8 +19,9 @@ import {
   CURE_CUES,
   drawBlockLabel,
   drawCoverFigure,
+  drawCureHeading,
+  drawFaultHeading,
   drawGapLabel,
-  drawHeading,
   drawLane,
   invertEaseInOut,
   placeOnTrack,
@@ -131,7 +132,7 @@ function drawFault(closeUp: CloseUp, profile: ProfileStory, kit: LayoutKit): Mar
   const kernelTime = fillValue(labels.kernel, formatBriefly(kernelMs, kit.words));
   const underKernel = { ...rows.kernelTime, left: placeKernel(closeUp, rows.gpu, 0).left };
   return [
-    ...drawHeading(rows.heading, [labels.launching, 'cpu'], [callTime, 'text'], kit),
+    ...drawFaultHeading(rows.heading, [labels.launching, 'cpu'], callTime, kit),
     ...drawLane(rows.cpu, ['CPU', 'cpu'], kit),
     ...drawLane(rows.gpu, ['GPU', 'gpu'], kit),
     ...drawZoomingBlocks(closeUp, placeLaunch, rows.cpu, 'cpu'),
@@ -210,7 +211,7 @@ function drawCure(
     ...drawLane(rows.curedGpu, ['GPU', 'gpu'], kit, ['repeat']),
     ...drawCuredLaunches(closeUp, pitch, launchCount),
     ...drawCuredKernels(closeUp, pitch, isFused, Boolean(cured)),
-    ...drawHeading(rows.curedHeading, [chooseTitle(), 'event'], [callTime, 'event'], kit, ['slide', 0, 0.3]),
+    ...drawCureHeading(rows.curedHeading, chooseTitle(), callTime, kit),
     { label: kit.typesetter.line(note, STYLE.note, rows.note, 'end'), color: 'faint' },
   ];
 }

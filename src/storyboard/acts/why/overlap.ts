@@ -10,15 +10,16 @@ import { STYLE } from '../../../parts/typography/faces';
 import type { CauseStory } from '../../../story/cause';
 import type { ProfileStory } from '../../../story/profile';
 import type { Words } from '../../../words';
-import { formatWholeNumber } from '../../../words/figures';
+import { formatCounted } from '../../../words/figures';
 import { fillValue } from '../../../words/placeholders';
 import type { Illustration } from '../../scenes/illustration';
 import {
   type CoverFigure,
   CURE_CUES,
   drawBlockLabel,
+  drawCureHeading,
+  drawFaultHeading,
   drawGapLabel,
-  drawHeading,
   drawLane,
   placeOnTrack,
   planSlide,
@@ -193,7 +194,7 @@ function drawFault(plan: Plan, parts: CallParts, profile: ProfileStory, kit: Lay
   const titleColor = isWaitingFeeder(kind) ? 'timer' : color;
   const callTime = fillValue(texts.labels.call, profile.formatTime(profile.breakdown.totalMs));
   return [
-    ...drawHeading(rows.heading, [texts[kind].labels.now, titleColor], [callTime, 'text'], kit),
+    ...drawFaultHeading(rows.heading, [texts[kind].labels.now, titleColor], callTime, kit),
     ...drawLane(rows.feeder, [plan.feederName, color], kit),
     ...drawLane(rows.gpu, ['GPU', 'gpu'], kit),
     ...range(rounds).flatMap((round) => drawRound(plan, round, kit)),
@@ -271,13 +272,7 @@ function drawAdvisedCure(plan: Plan, pitch: number, kit: LayoutKit): Mark[] {
       { owner: 'gpu', start: gpuDelay, length: Math.min(gpuLength, pitch), pitch },
       kit,
     ),
-    ...drawHeading(
-      rows.curedHeading,
-      [texts[kind].labels.cure, 'event'],
-      [texts.labels.estimate, 'event'],
-      kit,
-      ['slide', 0, 0.3],
-    ),
+    ...drawCureHeading(rows.curedHeading, texts[kind].labels.cure, texts.labels.estimate, kit),
   ];
 }
 
@@ -298,7 +293,7 @@ function drawMeasuredCure(
   return [
     ...drawLane(rows.curedGpu, ['GPU', 'gpu'], kit, ['repeat']),
     ...drawCuredBlocks(plan, { owner: 'gpu', start: 0, length: Math.min(length, pitch), pitch }, kit),
-    ...drawHeading(rows.curedHeading, [labels.cured, 'event'], [callTime, 'event'], kit, ['slide', 0, 0.3]),
+    ...drawCureHeading(rows.curedHeading, labels.cured, callTime, kit),
   ];
 }
 
@@ -329,7 +324,7 @@ export function illustrateOverlap(cause: CauseStory, kit: LayoutKit): Illustrati
     pickTexts: (texts) => texts.why.turns[kind],
     say: kit.sayWith({
       ...profile.figures,
-      times: waitCount ? words.counts.times(formatWholeNumber(waitCount, words), waitCount) : undefined,
+      times: waitCount ? formatCounted(waitCount, 'times', words) : undefined,
     }),
   };
 }

@@ -208,6 +208,9 @@ export function illustratePrecision(
   const { labels } = words.why.bits;
   const used = finding.cause === 'fp64' ? 'fp64' : 'fp32';
   const isMemoryBound = formats.bound === 'memory';
+  const measured = cured && listMeasuredTimes(used, profile, cured, words);
+  const least = listLeastTimes(formats, profile, words);
+  const times = measured ?? least ?? listSketchedTimes(formats);
 
   // From fp32, the gain comes from tensor cores. From fp64, memory-bound work gains by moving fewer bytes.
   function chooseRemark({ format }: FormatTime, index: number): string {
@@ -217,9 +220,6 @@ export function illustratePrecision(
     const bytes = countBits(format) / 8;
     return fillValue(bytes > 4 ? labels.manyBytes : labels.fewBytes, String(bytes));
   }
-  const measured = cured && listMeasuredTimes(used, profile, cured, words);
-  const least = listLeastTimes(formats, profile, words);
-  const times = measured ?? least ?? listSketchedTimes(formats);
   const rows = times.map((time, index) => ({ ...time, remark: chooseRemark(time, index) }));
 
   // A note under the rows says where their times come from.
