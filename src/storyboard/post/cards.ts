@@ -47,9 +47,7 @@ export function addCardsToPost(draft: PostDraft, acts: ActRequest[]): PostDraft 
   };
 }
 
-/**
- * Throws if the cards and the channel's name alone are too long for a post. This check needs no measurement.
- */
+/** Throws if the cards and the channel's name alone are too long for a post. This check needs no measurement. */
 export function checkCardsFitPost(cards: AuthorCard[], channel: string): void {
   const cardsWithoutFigures = cards.map((card) => ({
     ...card,

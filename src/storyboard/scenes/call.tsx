@@ -1,5 +1,5 @@
-// One call on the lanes of the CPU and the GPU, for the profile's act "call" and the act "before". The cover's bars turn into
-// the lanes, and the call plays under a playhead.
+// One call on the lanes of the CPU and the GPU, for the profile's act "call" and the act "before". The cover's bars
+// turn into the lanes, and the call plays under a playhead.
 import type { Captions } from '../../parts/captions';
 import { type Box, lerp, progressBetween } from '../../parts/geometry';
 import { getLanesBox, Lanes, layOutLanes } from '../../parts/lanes';

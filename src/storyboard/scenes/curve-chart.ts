@@ -173,10 +173,7 @@ function listObstacles(dots: Dot[]): Box[] {
 const isInside = (box: Box, outer: Box) =>
   box.left >= outer.left && box.right <= outer.right && box.top >= outer.top && box.bottom <= outer.bottom;
 
-/**
- * Puts a dot's figure at the nearest place that lies within one zone and touches no obstacle, if there is
- * one.
- */
+/** Puts a dot's figure at the nearest place that lies within one zone and touches no obstacle, if there is one. */
 function placeFigure({ x, y }: Dot, text: string, zones: Zone[], obstacles: Box[], kit: LayoutKit) {
   const height = FIGURE_HEIGHT * kit.layout.typeScale;
   // A narrow zone must hold two figures and the ring of the turn, so a figure takes only a part of its width.
@@ -211,10 +208,7 @@ function whilePenPasses({ field }: Chart, fromX: number, toX: number): CueRange 
 const findPointIndex = ({ points }: CurveStory, wanted?: CurveStory['curve']['turn']) =>
   points.findIndex(({ point }) => point === wanted);
 
-/**
- * The last dot, the turn and the first dot get a figure. Every dot gets a tick on the x axis if there is
- * room.
- */
+/** The last dot, the turn and the first dot get a figure. Every dot gets a tick on the x axis if there is room. */
 function drawPointLabels(
   story: CurveStory,
   chart: Chart,

@@ -46,10 +46,7 @@ function rankLinesByImportance(lines: DiffLine[]): number[] {
   return [...changed, ...sort(context, measureDistance)];
 }
 
-/**
- * Wraps the lines into at most `maxRows` rows. Only whole lines are left out, and "…" stands for each run of
- * them.
- */
+/** Wraps the lines into at most `maxRows` rows. Only whole lines are left out, and "…" stands for each run of them. */
 function wrapDiff(lines: DiffLine[], columns: number, maxRows: number, kit: LayoutKit): DiffRow[] {
   // One line among several leaves room for a "…" above it and below it.
   const maxRowsOfLine = lines.length > 1 ? maxRows - 2 : maxRows;

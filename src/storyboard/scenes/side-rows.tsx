@@ -1,5 +1,4 @@
-// The two rows in which the acts "after" and "samples" show the sides of a pair, each under its name and
-// time.
+// The two rows in which the acts "after" and "samples" show the sides of a pair, each under its name and time.
 import type { ColorName } from '../../parts/colors';
 import { SEPARATOR } from '../../parts/footer';
 import { type Box, splitIntoGrid } from '../../parts/geometry';

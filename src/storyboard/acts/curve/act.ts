@@ -1,5 +1,4 @@
-// The act "curve": a chart of a sweep over sizes, which shows at which sizes the CPU or the GPU sets the
-// pace.
+// The act "curve": a chart of a sweep over sizes, which shows at which sizes the CPU or the GPU sets the pace.
 import type { LayoutKit } from '../../../parts/layout-kit';
 import type { CurveStory } from '../../../story/curve';
 import { defineAct, OPENING_CUES } from '../../act';

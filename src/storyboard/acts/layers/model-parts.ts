@@ -59,9 +59,7 @@ function nameLayer(layer: Layer, shownLayers: Layer[], words: Words): string {
   return layer.count > 1 ? `${name}\u00a0×\u00a0${formatWholeNumber(layer.count, words)}` : name;
 }
 
-/**
- * Lists the costliest layers in the model's order, and then "the rest", whose percent makes up the hundred.
- */
+/** Lists the costliest layers in the model's order, and then "the rest", whose percent makes up the hundred. */
 export function listModelParts(layers: Layer[], maxCount: number, words: Words): ModelPart[] {
   const shownLayers = layers.slice(0, maxCount).filter((layer) => layer.share >= MIN_LAYER_SHARE);
   const parts = sort(shownLayers, (layer) => layer.order).map((layer) => ({

@@ -46,10 +46,7 @@ interface ShownRoofline extends RooflineFact {
   slowdown?: string;
 }
 
-/**
- * A convolution is named by its rank, such as Conv3d. Two of its input's sizes are the batch and the
- * channels.
- */
+/** A convolution is named by its rank, such as Conv3d. Two of its input's sizes are the batch and the channels. */
 function nameOperation({ name, rows: [{ shapes }] }: RatedOperation): string {
   const rank = (shapes?.[0]?.length ?? 0) - 2;
   return name === 'convolution' && rank > 0 ? `Conv${rank}d` : toScreenText(name);
@@ -83,8 +80,7 @@ function drawAxes(roofline: RooflineFact, chart: RooflineChart, area: Box, kit: 
 }
 
 /**
- * `healthyAt` is the whole call's share of the card's limit. The post of a healthy call gives it, so it is
- * shown too.
+ * `healthyAt` is the whole call's share of the card's limit. The post of a healthy call gives it, so it is shown too.
  */
 function drawStage(roofline: ShownRoofline, healthyAt: number | undefined, kit: LayoutKit): Mark[] {
   const { top, others, efficient, slowdown } = roofline;
@@ -152,9 +148,7 @@ function drawCover(roofline: ShownRoofline, kit: LayoutKit): Mark[] {
   ];
 }
 
-/**
- * Chooses the captions' key in `words.limit`. `callOfLimit` is the whole call's share of the card's limit.
- */
+/** Chooses the captions' key in `words.limit`. `callOfLimit` is the whole call's share of the card's limit. */
 function chooseCaptionKey({ top, efficient, halfPeakTflops }: ShownRoofline, callOfLimit = 0) {
   if (top.isNear) return halfPeakTflops ? 'lowRoof' : (top.bound ?? 'compute');
   if (efficient) return 'beside';

@@ -12,9 +12,8 @@ const SEARCH_STEP = 12;
 const LINE_HEIGHT = 1.24;
 
 /**
- * Returns a function that puts a note at the free place nearest to an anchor, and remembers that place as
- * taken. A note is a name, with or without a smaller line under it. A note for which there is no room is left
- * out.
+ * Returns a function that puts a note at the free place nearest to an anchor, and remembers that place as taken. A note
+ * is a name, with or without a smaller line under it. A note for which there is no room is left out.
  */
 export function createNotePlacer(area: Box, obstacles: Box[], { typesetter }: LayoutKit) {
   const taken = [...obstacles];

@@ -1,6 +1,5 @@
-// A roofline chart: TFLOP/s against FLOPs per byte, both logarithmic. The roof's slope is the limit of the
-// card's memory, its flat part is the limit of its arithmetic, and the two meet at the ridge. Each operation
-// is a dot.
+// A roofline chart: TFLOP/s against FLOPs per byte, both logarithmic. The roof's slope is the limit of the card's
+// memory, its flat part is the limit of its arithmetic, and the two meet at the ridge. Each operation is a dot.
 import { max, min } from 'd3-array';
 import { computeIntensity } from '../../../analysis/roofline';
 import type { RatedOperation, RooflineFact } from '../../../analysis/roofline-fact';
@@ -43,10 +42,7 @@ function drawDot({ start, onRoof, real }: DotPlaces, index: number, dots: DotPla
   return [drawDisc('panel', 3), drawDisc(index === 0 ? 'gpu' : 'accent', 0)];
 }
 
-/**
- * The first operation is the one that the captions speak of. The highest roof is `headroom` below the area's
- * top.
- */
+/** The first operation is the one that the captions speak of. The highest roof is `headroom` below the area's top. */
 export function layOutRoofline(
   roofline: RooflineFact,
   operations: RatedOperation[],
@@ -60,8 +56,7 @@ export function layOutRoofline(
     Math.min(peakTflops, computeIntensity(operation) * tbPerSecond);
   const computeRate = (operation: RatedOperation) => computeLimit(operation) * operation.ofLimit;
 
-  // The axes start well below the slowest dot, at a point of the slope, so that the slope rises from the
-  // corner.
+  // The axes start well below the slowest dot, at a point of the slope, so that the slope rises from the corner.
   const lowestTflops = Math.min(peakTflops / 40, (min(operations, computeRate) ?? peakTflops) / 4);
   const lowestIntensity = lowestTflops / tbPerSecond;
   const highestIntensity =

@@ -77,9 +77,7 @@ export function computeZoomScale({ closeUpScale, scale }: Zoom, progress: number
   return progress >= 1 ? scale : closeUpScale * (scale / closeUpScale) ** progress;
 }
 
-/**
- * During the zoom, a tick fades as it nears its neighbour. Of two ticks in one place, the clearer one stays.
- */
+/** During the zoom, a tick fades as it nears its neighbour. Of two ticks in one place, the clearer one stays. */
 export function listVisibleTicks(zoom: Zoom, scale: number) {
   const isAtRest = scale === zoom.scale;
   const candidates = (isAtRest ? zoom.ticks : [...zoom.passingTicks, ...zoom.ticks])

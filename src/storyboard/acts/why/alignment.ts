@@ -77,10 +77,7 @@ function drawGrid(matrix: Box, enters?: CueRange): Mark[] {
   ];
 }
 
-/**
- * Rows follow each other in memory, so the tail of each row wraps around and shifts the next one to the
- * right.
- */
+/** Rows follow each other in memory, so the tail of each row wraps around and shifts the next one to the right. */
 function drawUnalignedRows(
   { starts, length }: DrawnRows,
   matrix: Box,

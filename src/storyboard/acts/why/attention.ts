@@ -1,6 +1,5 @@
-// The scene for unfused attention. On the left, the whole matrix of scores is written to the GPU's memory. On
-// the right, as in FlashAttention, one tile sweeps the matrix and no score is kept. Its texts are under
-// `why.scores`.
+// The scene for unfused attention. On the left, the whole matrix of scores is written to the GPU's memory. On the
+// right, as in FlashAttention, one tile sweeps the matrix and no score is kept. Its texts are under `why.scores`.
 import type { AttentionScores } from '../../../analysis/findings/types';
 import { mapDefined } from '../../../common/map-defined';
 import type { ColorName } from '../../../parts/colors';
@@ -85,9 +84,7 @@ function layOutHalf(box: Box) {
 
 const whileRowFills = (row: number) => stagger('fill', row, CELLS_PER_SIDE, 0.35);
 
-/**
- * Tokens attend most to themselves, which lights the diagonal. The other cells only have to look irregular.
- */
+/** Tokens attend most to themselves, which lights the diagonal. The other cells only have to look irregular. */
 function chooseShade(row: number, column: number): number {
   return column === row ? 2 : ((row * 7 + column * column * 3 + row * column) % 5) % 2;
 }
@@ -188,10 +185,7 @@ function drawUnfusedHalf(half: Half, memory: MemoryUse, shape: ShapeLine[], kit:
   ];
 }
 
-/**
- * One tile snakes through the matrix, with a fading trail. `keptShare` is the measured share of memory still
- * used.
- */
+/** One tile snakes through the matrix, with a fading trail. `keptShare` is the measured share of memory still used. */
 function drawTiledHalf(half: Half, memory: MemoryUse, keptShare: number | undefined, kit: LayoutKit): Mark[] {
   const { typesetter, words } = kit;
   const route = splitIntoGrid(half.matrix, 1, TILES_PER_SIDE, CELL_GAP).flatMap((row, index) => {
@@ -260,8 +254,7 @@ export function illustrateAttention(
   const { labels } = words.why.scores;
   const { scores } = finding;
 
-  // If a pair has measured that the call's memory fell, those two amounts are shown. Otherwise the scores'
-  // size is.
+  // If a pair has measured that the call's memory fell, those two amounts are shown. Otherwise the scores' size is.
   const mibBefore = profile.run?.memory?.callMiB ?? 0;
   const mibAfter = cured?.run?.memory?.callMiB ?? Infinity;
   const isMeasured = mibAfter < mibBefore;

@@ -70,10 +70,7 @@ const WASTEFUL_COLOR = 'gpu';
 const NEEDED_COLOR = 'accent';
 const isNeeded = (kernel: Kernel) => kernel.color === NEEDED_COLOR;
 
-/**
- * `operators` are the recorded steps of an elementwise chain. The other causes have a schematic row of
- * kernels.
- */
+/** `operators` are the recorded steps of an elementwise chain. The other causes have a schematic row of kernels. */
 function listKernels(cause: (typeof CAUSES)[number], operators: string[], words: Words): Kernel[] {
   const { labels } = words.why.trips;
   const wasteful = (name: string): Kernel => ({ name, color: WASTEFUL_COLOR });
@@ -101,9 +98,7 @@ function drawBlock(
   return [{ box, color, enters }, ...(label ? [{ label, color, isOnFill: true, enters }] : [])];
 }
 
-/**
- * A square of data comes down from memory to the kernel and goes back up. It leaves two arrows as its trail.
- */
+/** A square of data comes down from memory to the kernel and goes back up. It leaves two arrows as its trail. */
 function drawTrip(memory: Box, kernel: Box, color: ColorName, [cue, from = 0, to = 1]: CueRange): Mark[] {
   const during = (start: number, end: number): CueRange => [cue, lerp(from, to, start), lerp(from, to, end)];
   const drawLeg = (x: number, fromY: number, toY: number, start: number): Mark[] => [
@@ -143,10 +138,7 @@ function drawKernels(
   });
 }
 
-/**
- * What survives the cure slides across: the needed kernels to their new places, or a whole chain into one
- * block.
- */
+/** What survives the cure slides across: the needed kernels to their new places, or a whole chain into one block. */
 function drawSlidingKernels(kernels: Kernel[], isChain: boolean, fromRow: Box, toRow: Box): Mark[] {
   const cells = splitIntoGrid(fromRow, kernels.length, 1, GAP);
   const sources = isChain ? cells : cells.filter((_, index) => kernels[index]?.color === NEEDED_COLOR);
@@ -207,8 +199,7 @@ export function illustrateFusion(
   const curedNames = isChain ? [labels.fused] : kernels.filter(isNeeded).map(({ name }) => name);
   const curedKernels = curedNames.map((name): Kernel => ({ name, color: 'event' }));
 
-  // A pair shows each side's measured kernels and time. A single recording shows its traffic, and the least
-  // possible.
+  // A pair shows each side's measured kernels and time. A single recording shows its traffic, and the least possible.
   const describeMeasured = ({ figures, breakdown }: ProfileStory): Total => ({
     caption: fillValue(labels.inAll, figures.kernels ?? ''),
     figure: profile.formatTime(breakdown.busyMs),

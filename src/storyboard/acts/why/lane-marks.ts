@@ -31,10 +31,7 @@ export function splitIntoRows<Name extends string>(box: Box, weights: Record<Nam
 
 const getTrackBox = (row: Box): Box => ({ ...row, left: row.left + NAME_WIDTH });
 
-/**
- * Returns the block between two shares of a row's track. It ends a little early, to leave a gap before the
- * next.
- */
+/** Returns the block between two shares of a row's track. It ends a little early, to leave a gap before the next. */
 export function placeOnTrack(row: Box, from: number, to: number): Box {
   const track = getTrackBox(row);
   const start = lerp(track.left, track.right, from);

@@ -82,10 +82,7 @@ function placeKernel({ launchLength, kernelLength }: CloseUp, row: Box, index: n
   return placeOnTrack(row, start * scale, (start + kernelLength) * scale);
 }
 
-/**
- * Many thin blocks fill the lane. The zoom widens them, and all but the first few fade as they leave the
- * track.
- */
+/** Many thin blocks fill the lane. The zoom widens them, and all but the first few fade as they leave the track. */
 function drawZoomingBlocks(closeUp: CloseUp, place: typeof placeLaunch, row: Box, color: ColorName): Mark[] {
   const count = Math.min(closeUp.count, MAX_LAUNCHES_BEFORE_ZOOM);
   const scaleBeforeZoom = 1 / (count * closeUp.launchLength + closeUp.kernelLength);
@@ -101,10 +98,7 @@ function drawZoomingBlocks(closeUp: CloseUp, place: typeof placeLaunch, row: Box
   });
 }
 
-/**
- * In the close-up, each launch gets its time and a link to its kernel, and each pause of the GPU gets a
- * label.
- */
+/** In the close-up, each launch gets its time and a link to its kernel, and each pause of the GPU gets a label. */
 function drawCloseUpLabels(closeUp: CloseUp, kit: LayoutKit): Mark[] {
   const { rows, launchMs } = closeUp;
   return range(LAUNCHES_IN_CLOSE_UP).flatMap((index): Mark[] => {

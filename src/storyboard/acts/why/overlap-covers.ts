@@ -27,9 +27,7 @@ function drawArc(x: number, y: number, from: number, to: number, color: ColorNam
   return { d: outerEdge + innerEdge, color, fill: 1 };
 }
 
-/**
- * The ring is one round, around a pause sign. The part in which nothing is computed takes `lostShare` of it.
- */
+/** The ring is one round, around a pause sign. The part in which nothing is computed takes `lostShare` of it. */
 export function drawRingCover(
   lost: CoverFigure,
   work: CoverFigure,

@@ -27,10 +27,7 @@ import {
 } from './lane-marks';
 import { drawFunnelCover, drawRingCover } from './overlap-covers';
 
-/**
- * For each kind of feeder: how many rounds are drawn, and on how many lanes it runs before and after the
- * cure.
- */
+/** For each kind of feeder: how many rounds are drawn, and on how many lanes it runs before and after the cure. */
 const FEEDERS = {
   loader: { rounds: 3, lanes: 1, curedLanes: 8, color: 'queue' },
   'loader-workers': { rounds: 4, lanes: 2, curedLanes: 4, color: 'queue' },
@@ -98,10 +95,7 @@ function splitCallTime({ finding, profile }: CauseStory, kind: FeederKind, words
   };
 }
 
-/**
- * A cured recording shows the GPU's new pace but not how the feeder keeps up, so the feeder then gets no
- * lane.
- */
+/** A cured recording shows the GPU's new pace but not how the feeder keeps up, so the feeder then gets no lane. */
 function layOutRows(stage: Box, kind: FeederKind, isMeasured: boolean) {
   const { lanes, curedLanes } = FEEDERS[kind];
   const curedFeederWeight = curedLanes > 1 ? 128 : 72;
@@ -147,10 +141,7 @@ function pickWorkerLane(row: Box, laneCount: number, round: number): Box {
   return splitIntoGrid(row, 1, laneCount, laneCount > 4 ? 3 : 5)[round % laneCount] ?? row;
 }
 
-/**
- * Draws one round: the feeder's block, its wait if it has one, the GPU's block, and the GPU's pause before
- * that.
- */
+/** Draws one round: the feeder's block, its wait if it has one, the GPU's block, and the GPU's pause before that. */
 function drawRound(plan: Plan, round: number, kit: LayoutKit): Mark[] {
   const { kind, rows, end, feederLength, gpuDelay, gpuLength } = plan;
   const { lanes, color: feederColor } = FEEDERS[kind];
@@ -202,9 +193,7 @@ function drawFault(plan: Plan, parts: CallParts, profile: ProfileStory, kit: Lay
   ];
 }
 
-/**
- * Returns how far apart the GPU's blocks start after the cure. It is a sketch, unless a pair has measured it.
- */
+/** Returns how far apart the GPU's blocks start after the cure. It is a sketch, unless a pair has measured it. */
 function computeCuredPitch(
   { kind, end, gpuLength, feederLength }: Plan,
   { profile, cured }: CauseStory,
@@ -216,10 +205,7 @@ function computeCuredPitch(
   return Math.max(measured ?? Math.max(gpuLength, feederPitch), end / MAX_CURED_ROUNDS);
 }
 
-/**
- * The blocks of the feeder or of the GPU after the cure. The first begins at `start`, and the rest `pitch`
- * apart.
- */
+/** The blocks of the feeder or of the GPU after the cure. The first begins at `start`, and the rest `pitch` apart. */
 interface CuredBlocks {
   owner: 'feeder' | 'gpu';
   start: number;
@@ -260,8 +246,7 @@ function drawCuredBlocks(plan: Plan, { owner, start, length, pitch }: CuredBlock
 function drawAdvisedCure(plan: Plan, pitch: number, kit: LayoutKit): Mark[] {
   const { kind, rows, feederLength, gpuDelay, gpuLength } = plan;
   const texts = kit.words.why.turns;
-  // A loop's blocks become one. A CPU that no longer reads results back runs with no pause. Others keep the
-  // GPU's pace.
+  // A loop's blocks become one. A CPU that no longer reads results back runs with no pause. Others keep the GPU's pace.
   const feederPitch = kind === 'loop' ? 0 : kind === 'readback' ? feederLength : pitch;
   return [
     ...drawLane(rows.curedFeeder, [plan.feederName, FEEDERS[kind].color], kit, ['repeat']),
@@ -285,8 +270,7 @@ function drawMeasuredCure(
 ): Mark[] {
   const { kind, rows } = plan;
   const { labels } = kit.words.why.turns;
-  // The cured call's busy time includes its copies, and a loop's blocks merge, so those two keep their old
-  // length.
+  // The cured call's busy time includes its copies, and a loop's blocks merge, so those two keep their old length.
   const keepsLength = kind === 'copy' || kind === 'loop';
   const length = keepsLength ? plan.gpuLength : cured.breakdown.busyMs / profile.breakdown.totalMs;
   const callTime = fillValue(labels.call, profile.formatTime(cured.breakdown.totalMs));

@@ -103,9 +103,7 @@ function listSketchedTimes({ bound, steps }: FasterFormats): FormatTime[] {
   }));
 }
 
-/**
- * The first text stands on the bar if it fits there. Any other takes the wider room that is left.
- */
+/** The first text stands on the bar if it fits there. Any other takes the wider room that is left. */
 function drawBarTexts(
   row: FormatRow,
   track: Box,
