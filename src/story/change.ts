@@ -33,8 +33,8 @@ export interface ChangeStory {
    */
   source: 'author' | 'trial' | 'sample' | 'switch' | 'backend';
   lines: DiffLine[];
-  /** The number of changed lines. */
-  count: number;
+  /** The number of changed lines. A sample's lines are not the real ones, so they are not counted. */
+  count?: number;
   /** The key of the text that says what the change does. */
   effect: keyof ChangeTexts['effects'];
   /** The key of the text that says whether the output stayed the same. */
@@ -142,7 +142,7 @@ export function buildChangeStory(
   if (!change) return undefined;
   const { source, lines, cures = [], trial } = change;
   const { comparison, sides } = pair;
-  const count = countChangedLines(lines);
+  const count = source === 'sample' || source === 'backend' ? undefined : countChangedLines(lines);
   const outputError = comparison.paired ? sides[0].run.pair?.outputs?.relative : undefined;
   const outputKeys = {
     same: outputError ? 'close' : 'same',
@@ -161,7 +161,7 @@ export function buildChangeStory(
     isSlowToSetUp: isSlowSetUp(setupSeconds),
     say: sayWith({
       ...pair.figures,
-      lines: source === 'sample' || source === 'backend' ? undefined : formatCounted(count, 'lines', words),
+      lines: mapDefined(count, (it) => formatCounted(it, 'lines', words)),
       cure: trial && toScreenText(trial.name),
       error: mapDefined(outputError, (it) => formatTinyPercent(it, words)),
       setup: trial && `${formatWholeNumber(Math.round(setupSeconds), words)}\u00a0${words.notation.units.s}`,

@@ -81,7 +81,8 @@ export function buildSharesStory(profile: ProfileStory, { words, sayWith }: Layo
   const matchingBar = groups.find((it) => Math.abs(it.amount - share) < 1e-3);
   const farFromLimit = findFinding(diagnosis.waste, 'far-from-limit');
   const topCategory = kind === 'far-from-limit' ? farFromLimit?.work.name : operators[0]?.name;
-  const [oddSize] = diagnosis.waste.flatMap((it) => (it.code === 'slow-op' ? it.oddSizes : []));
+  // The act "why" draws the last odd size too.
+  const oddSize = diagnosis.waste.flatMap((it) => (it.code === 'slow-op' ? it.oddSizes : [])).at(-1);
   return {
     key: kind === 'unaligned' && oddSize !== undefined ? 'oddSize' : kind,
     share,

@@ -34,7 +34,7 @@ export function listUnusedPropWarnings(
     (pair && film === 'comparison') || actNames.some((act) => act === 'change' || act === 'cure');
   const showsTimedLine =
     film === 'explainer' ||
-    actNames.some((act) => act === 'timer' || act === 'events') ||
+    actNames.some((act) => act === 'timer' || act === 'events' || (act === 'call' && film !== 'profile')) ||
     change?.source === 'switch' ||
     change?.source === 'trial';
   const { before = '', after = '' } = props.codeChange ?? {};

@@ -34,6 +34,7 @@ test.each([
   ['a CUDA graph', { film: 'explainer', acts: ['after'], ...CODE_CHANGE }, ['codeChange']],
   ['a CUDA graph', { film: 'explainer', acts: ['change'], ...CODE_CHANGE }, []],
   ['a CUDA graph', CODE_CHANGE, []],
+  ['a CUDA graph', { acts: ['call'], code: 'net(x)' }, []],
 ])('a prop that the film does not show is named (%#)', (name, props, ignored) => {
   const named = warningsOf(boardOf(name, props))
     .join()

@@ -70,3 +70,20 @@ test("the author's own change wins over that code", () => {
   expect(board.post).toContain('- y = slow(x)\n+ y = fast(x)');
   expect(warningsOf(board)).toEqual([]);
 });
+
+test('a cover that credits a backend counts no lines, since they are only a sample', () => {
+  const [timings, versus] = ['flash', 'flash.versus'].map((it) => read(`examples/attention.${it}`));
+  const board = boardOf('linear', { timings, versus, locale: 'en' });
+  expect(board.post).toContain('sdpa_kernel');
+  expect(board.cover.hook).toMatch(/^The same job/);
+  expect(warningsOf(board)).toEqual([]);
+});
+
+test('of two odd sizes, the cover names the one that is drawn', () => {
+  const timings = everyday('odd_vocab');
+  timings.timeline.operators[0].shapes = [
+    [4096, 1021],
+    [1021, 50257],
+  ];
+  expect(boardOf('linear', { ...profile(timings), locale: 'en' }).cover.hook).toContain('50,257');
+});

@@ -14,10 +14,10 @@ export function chooseTopicKey(pair: PairStory, change?: ChangeStory) {
   return findCreditedChange(pair, change) ? 'gainTopic' : 'topic';
 }
 
-/** A gain leads with the number of lines that were changed. A sample's lines are not the real ones, so they do not count. */
+/** A gain leads with the number of lines that were changed, if that is known. */
 function writeLead(pair: PairStory, change?: ChangeStory): string {
   const credited = findCreditedChange(pair, change);
-  if (credited && credited.source !== 'sample')
+  if (credited?.count)
     return credited.say((it) => it.comparison.change[credited.count === 1 ? 'leadOfOne' : 'lead']);
   return pair.say((it) => it.comparison.outcomes[pair.wording.outcome].lead);
 }

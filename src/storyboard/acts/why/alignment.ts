@@ -179,7 +179,7 @@ export function illustrateAlignment(
   const { layout, typesetter, words } = kit;
   const { labels } = words.why.grid;
 
-  // The last odd size is shown, because the first may be the number of rows, which needs no alignment.
+  // If both sides of the matrix are odd, the last is the length of its rows.
   const oddSize = finding.oddSizes.at(-1);
   const slowProduct = profile.arithmetic.find(
     (operation) => operation.name === 'matmul' && oddSize && listProductSizes(operation).includes(oddSize),
