@@ -17,6 +17,7 @@ import { PYTHON } from '../probe/harness';
 import { noPython, QUICK, TORCH_STAND_IN } from '../probe/stand-ins';
 import { fixturePath } from '../support/cases';
 import { put, temporaryFolders } from '../support/folders';
+import { testInstalledStudio } from './studio-installed';
 import { probe, start } from './support';
 
 const newFolder = temporaryFolders();
@@ -121,6 +122,8 @@ beforeAll(async () => {
   put(project, 'package.json', '{}');
   await install(await tarball());
 });
+
+describe('Studio, from a tarball', () => testInstalledStudio(project, SHELL));
 
 describe('from a tarball', () => {
   const home = project;

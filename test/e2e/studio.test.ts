@@ -3,16 +3,20 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { put, temporaryFolders } from '../support/folders';
 import { testStudio } from './studio-cases';
+import { testForm } from './studio-form';
 import { copyOfCheckout, eachFrame, meanError, node, REMOTION } from './support';
 
 const home = copyOfCheckout(temporaryFolders()());
 const readSource = (folder: string, name: string) => readFileSync(join(folder, 'src', name), 'utf8');
-const { browser, running, type, run, startFrom, expectBanner, expectSaved, expectVideo } = testStudio({
+const studio = testStudio({
   home,
   publicFolder: join(home, 'public'),
   command: join(home, 'bin', 'gpu-timing-explainer.js'),
   studioScript: REMOTION,
 });
+const { browser, running, type, run, startFrom, expectBanner, expectSaved, expectVideo } = studio;
+
+testForm(studio);
 
 test("no edit, and no Delete on an act's row, has changed the source", async () => {
   await startFrom({});
