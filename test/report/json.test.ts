@@ -8,7 +8,7 @@ import { listSections, listWording, reportOf } from './results';
 
 const namesIn = (cell: string) => [...cell.matchAll(/`([\w.]+)`/g)].map(([, name]) => name);
 const sections = readFileSync('docs/report.md', 'utf8').split('## JSON')[1].split('### ');
-const rows = Object.entries({ all: 'Every result', runs: 'Runs', traces: 'Traces' }).flatMap(
+const rows = Object.entries({ all: 'Every result', runs: 'A measurement', traces: 'A trace' }).flatMap(
   ([where, heading]) => {
     const items = sections.find((it) => it.startsWith(heading))!.matchAll(/^- ([^:(\n]+)(?:\((.+?)\))?/gm);
     return [...items].flatMap(([, paths, fields = '']) =>
