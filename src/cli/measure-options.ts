@@ -59,7 +59,7 @@ export function addMeasureOptions(command: Command): Command {
     .option('--name <text>', 'what the video calls the workload', parseNonEmpty)
     .option(
       '--versus <file.py:function>',
-      'a second workload, timed in alternation; writes NAME.versus.json',
+      'a second workload, timed in turns; writes NAME.versus.json',
       parseNonEmpty,
     )
     .option('--versus-name <text>', 'what the video calls that one', parseNonEmpty)

@@ -96,6 +96,8 @@ function formatSlowdown({ run, findings }: Analysis): CellValue {
   return wasRead ? 'none' : undefined;
 }
 
+const formatCallRate = ({ throughput }: Analysis) => mapDefined(throughput?.callsPerSecond, formatNumber);
+
 /** These rows follow the recorded rows of the same table. */
 const COMPUTED_ROWS: Partial<Record<RunTableTitle, RowDefinition<Analysis>[]>> = {
   'Where the time goes': BREAKDOWN_ROWS,
@@ -103,9 +105,10 @@ const COMPUTED_ROWS: Partial<Record<RunTableTitle, RowDefinition<Analysis>[]>> =
   Throughput: [
     ['TFLOP/s', ({ throughput }) => mapDefined(throughput?.tflops, formatNumber)],
     ['Items/s', ({ throughput }) => mapDefined(throughput?.itemsPerSecond, formatNumber)],
-    ['Calls/s', ({ throughput }) => mapDefined(throughput?.callsPerSecond, formatNumber)],
+    ['Calls/s', (analysis) => (analysis.run.script ? undefined : formatCallRate(analysis))],
+    ['Steps/s', (analysis) => analysis.run.script && formatCallRate(analysis)],
     [
-      '  sustained',
+      '  on average',
       ({ slowTail }) => slowTail && { text: formatNumber(1000 / slowTail.meanMs), tone: 'warning' },
     ],
   ],
@@ -141,8 +144,7 @@ const WHOLE_TRACE_ROWS: RowDefinition<TraceAnalysis>[] = [
   ['  max', ({ launchDelayMs }) => formatDelay(launchDelayMs?.max)],
   [
     '  kernels left out',
-    ({ kernelsWithoutLaunch: count }) =>
-      count > 0 ? `${formatAmount(count)} with no launch call` : undefined,
+    ({ kernelsWithoutLaunch: count }) => (count > 0 ? `${formatAmount(count)} with no launch` : undefined),
   ],
   ['Deepest queue', ({ deepestQueue }) => mapDefined(deepestQueue, formatAmount) ?? UNKNOWN_CELL],
 ];

@@ -12,6 +12,7 @@ import type { Total, WorkTotals } from '../analysis/work-totals';
 import { measurementSchema } from '../recording/schema/measurement';
 import { describeCureAdvice } from '../words/report/cures';
 import { describeFindingWithAdvice } from '../words/report/findings';
+import { type CallNoun, chooseCallNoun } from '../words/report/phrases';
 import type { Clock, Run } from '../recording/run';
 import { CLOCK_KEYS, GAUGE_KEYS } from './recorded-fields';
 import type { Result, RunResult, TraceResult } from './result';
@@ -46,9 +47,9 @@ const convertBreakdown = (breakdown?: Breakdown) =>
     cpu: pick(breakdown.cpu, 'launchMs', 'waitMs', 'otherMs'),
   };
 
-function convertFinding(finding: Finding): object {
+function convertFinding(finding: Finding, call: CallNoun): object {
   const { code, cause, share, cure } = finding;
-  return { code, cause, message: describeFindingWithAdvice(finding), share, cure: cure?.code };
+  return { code, cause, message: describeFindingWithAdvice(finding, call), share, cure: cure?.code };
 }
 
 function convertLine(line: CallLine): object {
@@ -62,14 +63,14 @@ function convertLine(line: CallLine): object {
   };
 }
 
-function convertDiagnosis({ pace, doubts, waste, cures, line }: Diagnosis): object {
+function convertDiagnosis({ pace, doubts, waste, cures, line }: Diagnosis, call: CallNoun): object {
   return {
     pace,
     doubts: doubts.map((it) => it.code),
     waste: waste.map((it) => it.code),
     cures: cures.map((cure) => ({
       ...pick(cure, 'code', 'mostGain', 'restMs', 'needs'),
-      advice: describeCureAdvice(cure),
+      advice: describeCureAdvice(cure, call),
     })),
     line: line && { ...convertLine(line), ...pick(line, 'inside', 'share', 'why', 'isCause') },
   };
@@ -140,6 +141,7 @@ function convertTrace({ analysis }: TraceResult): object {
 
 export function convertResultToJson(result: Result): object {
   const { diagnosis, findings, breakdown, operators, stepPhases, layers, limit } = result.analysis;
+  const call = chooseCallNoun(result.analysis);
   return {
     ...pick(result, 'kind', 'file', 'entry'),
     ...(result.kind === 'run' ? convertRun(result) : convertTrace(result)),
@@ -150,9 +152,9 @@ export function convertResultToJson(result: Result): object {
     layers: layers.length > 0 ? layers.map((it) => pick(it, 'name', 'count', 'ms', 'share')) : undefined,
     limit: pick(limit, ...RATE_FIELDS),
     stepPhases: stepPhases?.map((it) => pick(it, 'name', 'sumMs', 'share')),
-    diagnosis: convertDiagnosis(diagnosis),
+    diagnosis: convertDiagnosis(diagnosis, call),
     verdict: describeResult(result).map((it) => pick(it, 'label', 'text')),
-    findings: findings.map(convertFinding),
+    findings: findings.map((finding) => convertFinding(finding, call)),
   };
 }
 

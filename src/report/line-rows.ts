@@ -13,11 +13,11 @@ const COLUMNS = [
   ['CPU', 'cpuMs', formatPreciseDuration],
   ['GPU', 'gpuMs', formatPreciseDuration],
   ['Kernels', 'kernels', formatAmount],
-  ['Waits', 'waits', formatAmount],
+  ['Syncs', 'waits', formatAmount],
 ] as const;
 const COLUMN_WIDTH = 9;
 
-/** Gives the headings, the costliest lines, and a row for the rest, so that the columns add up to the call. */
+/** Gives the headings, the costliest lines, and a row for any rest, so that the columns add up to the call. */
 export function listLineRows({ analysis: { lines, restOfLines } }: Result): string[] {
   if (!restOfLines) return [];
   const columns = COLUMNS.filter(([, field]) => lines.some((line) => line[field]));
@@ -29,9 +29,10 @@ export function listLineRows({ analysis: { lines, restOfLines } }: Result): stri
       const total = sum(costs, (cost) => cost[field]);
       return total > 0 ? format(total) : '';
     });
+  const rest = formatCosts([...lines.slice(MOST_LINES_LISTED), restOfLines]);
   return [
     formatRow(
-      'Runs',
+      'Count',
       columns.map(([heading]) => heading),
       '',
     ),
@@ -39,6 +40,6 @@ export function listLineRows({ analysis: { lines, restOfLines } }: Result): stri
       const label = toPlainText(`${formatPlace(line)}  ${line.text ?? ''}`);
       return formatRow(line.runs ? formatAmount(line.runs) : '', formatCosts([line]), label);
     }),
-    formatRow('', formatCosts([...lines.slice(MOST_LINES_LISTED), restOfLines]), 'the rest'),
+    ...(rest.some(Boolean) ? [formatRow('', rest, 'the rest')] : []),
   ];
 }

@@ -75,7 +75,7 @@ const FIELD_ROWS: FieldRows = {
   'peaks.fp64Tflops': ["The card's peaks", PRECISION_NAMES.fp64Tflops, formatTflops],
   'peaks.gbPerSecond': ["The card's peaks", 'Memory', formatBandwidth],
 
-  'memory.callMiB': ['GPU memory', 'Taken by a call', formatMebibytes],
+  'memory.callMiB': ['GPU memory', 'Taken by one run', formatMebibytes],
   'memory.peakMiB': ['GPU memory', 'Peak in all', formatMebibytes],
   'memory.freeMiB': ['GPU memory', 'Free at the peak', formatMebibytes],
 
@@ -138,11 +138,11 @@ type FieldWithoutRow =
 
 /** Each series under `samples` in the file is a clock, and the report shows its statistics. */
 export const CLOCKS: Record<ClockKey, { label: string; detail: string }> = {
-  submitMs: { label: 'Submit', detail: 'what a naive host timer shows' },
+  submitMs: { label: 'Submit', detail: 'what a timer with no sync shows' },
   eventMs: { label: 'Events', detail: 'the time between the CUDA events' },
-  wallMs: { label: 'Wall', detail: 'a host timer that waits for the GPU' },
+  wallMs: { label: 'Wall', detail: 'what a timer with a sync shows' },
   gpuMs: { label: 'GPU alone', detail: 'the call with its launches hidden' },
-  freeMs: { label: 'Free', detail: "a step as the script's loop runs free" },
+  freeMs: { label: 'Free', detail: "a step as the script's loop runs freely" },
 };
 
 /** Each series under `telemetry` in the file is a gauge, and the report shows its median and its range. */

@@ -37,7 +37,7 @@ export interface Section {
   tables?: Table[];
 }
 
-export interface Sections {
+interface Sections {
   /** A section for each run that was measured with --tune. */
   trials: Section[];
   /** A section for each sweep, or one for a ranking. */

@@ -36,7 +36,7 @@ export function buildTable<Column>(
   return rows.length > 0 ? [{ title, columns: headings, rows }] : [];
 }
 
-export interface ColumnBlock {
+interface ColumnBlock {
   start: number;
   end: number;
 }

@@ -2,6 +2,7 @@
 // findings.
 import { toPlainText } from '../common/plain-text';
 import { describeFindingWithAdvice } from '../words/report/findings';
+import { chooseCallNoun } from '../words/report/phrases';
 import { formatAmount, formatPreciseDuration, formatPrecisePercent } from '../words/report/quantities';
 import { buildFigureTables } from './figure-tables';
 import { listLineRows } from './line-rows';
@@ -43,8 +44,9 @@ function layOutKernels(result: Result, title: string, width: number): TextBlock 
 
 function layOutFindings(result: Result, title: string, width: number): TextBlock {
   const heading = addTraceScope(title, result, 'one step');
+  const call = chooseCallNoun(result.analysis);
   const lines = result.analysis.findings.flatMap((finding) =>
-    wrapWithHangingIndent('  - ', `${finding.code}: ${describeFindingWithAdvice(finding)}`, width),
+    wrapWithHangingIndent('  - ', `${finding.code}: ${describeFindingWithAdvice(finding, call)}`, width),
   );
   return lines.length > 0 ? [heading, ...lines] : [`${heading}: none`];
 }

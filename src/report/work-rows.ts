@@ -17,15 +17,15 @@ import { type CellValue, makeStrongCell, type RowDefinition } from './table';
 type WorkRow = RowDefinition<Result['analysis']>;
 
 export const COPY_KINDS = [
-  { key: 'uploads', label: 'Uploads', detail: 'host to GPU' },
-  { key: 'readbacks', label: 'Read-backs', detail: 'GPU to host' },
+  { key: 'uploads', label: 'Uploads', detail: 'CPU to GPU' },
+  { key: 'readbacks', label: 'Read-backs', detail: 'GPU to CPU' },
   { key: 'otherCopies', label: 'Other copies', detail: 'within or between GPUs' },
   { key: 'fills', label: 'Memory fills' },
 ] as const;
 
 export const CPU_PARTS = [
   { key: 'launchMs', label: 'CPU launching' },
-  { key: 'waitMs', label: 'CPU waiting', detail: 'for the GPU, inside the call' },
+  { key: 'waitMs', label: 'CPU waiting', detail: 'for the GPU, in syncs' },
   { key: 'otherMs', label: 'CPU, other work' },
 ] as const;
 

@@ -39,13 +39,13 @@ function warnAboutCurve(curve: Curve, members: NamedAnalysis[], warnings: Set<st
   const leftOut = members.filter((it) => !isShown(curve, it));
   if (leftOut.length === 0) return;
   warnings.add(
-    `The curve shows the latest sweep, and leaves out what is a copy or was recorded apart from it: ${listFileNames(leftOut)}. ${SWEEP_ADVICE}`,
+    `The curve shows the latest sweep, and leaves out what is a copy or was measured apart from it: ${listFileNames(leftOut)}. ${SWEEP_ADVICE}`,
   );
 }
 
 function warnAboutRanking(ranking: Ranking, members: NamedAnalysis[], warnings: Set<string>): void {
   if (ranking.isOfSizes)
-    warnings.add(`These sizes were recorded apart, so they make no curve. ${SWEEP_ADVICE}`);
+    warnings.add(`These sizes were measured apart, so they make no curve. ${SWEEP_ADVICE}`);
   const runs = members.map((it) => it.analysis.run);
   const unpaired = members.filter((it) => isAfterWithoutBefore(it.analysis.run, runs));
   if (unpaired.length === 0) return;

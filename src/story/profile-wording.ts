@@ -17,7 +17,8 @@ export function pickPaceTexts({ diagnosis, run }: ProfileStory, words: Words) {
   if (isWaitingForLoader) return words.profile.call.loader;
   // The explainer's texts speak of a call, and a script has steps.
   if (run?.script && pace !== 'gpu') return words.profile.call.idleStep;
-  if (main?.code === 'hidden-sync' && pace !== 'host-work') return words.call.hiddenSync;
+  if (main?.code === 'hidden-sync' && pace !== 'host-work')
+    return run?.script ? words.profile.call.syncInStep : words.call.hiddenSync;
   const explainerKey = EXPLAINER_KEYS[pace];
   if (explainerKey) return words.call[explainerKey];
   return words.profile.call[pace === 'set-up' ? 'setUp' : 'gpu'];

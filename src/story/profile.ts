@@ -19,6 +19,7 @@ import {
   formatWholePercent,
 } from '../words/figures';
 import type { Figures } from '../words/placeholders';
+import { type CallNoun, chooseCallNoun } from '../words/report/phrases';
 import type { AuthorNames } from './names';
 import { replayTimeline } from './replay';
 import { buildCallPlayback, type CallPlayback, type RunStory } from './run';
@@ -36,6 +37,8 @@ export interface ProfileStory extends GpuShares, CallLines {
   call: DrawnCall;
   played: CallPlayback;
   isTrace: boolean;
+  /** What the texts call the thing that was timed. */
+  callNoun: CallNoun;
   /** Whether the trace has only one step, and the story is about the part of it that follows the set-up. */
   isPartial?: boolean;
   /** The values for the placeholders of the texts. */
@@ -45,7 +48,7 @@ export interface ProfileStory extends GpuShares, CallLines {
 }
 
 export const NEEDS_PROFILE =
-  "a trace, or a measurement that records the GPU's work and not only the clocks, as the torch probe's does";
+  "a trace, or a measurement that records the GPU's work and not only the clocks, as the PyTorch probe's does";
 
 function formatBreakdownFigures(breakdown: Breakdown, formatTime: ProfileStory['formatTime']): Figures {
   const { totalMs, busyMs, idleShare, hiddenSync } = breakdown;
@@ -65,15 +68,17 @@ export function buildRunProfile(story: RunStory, { words }: LayoutKit): ProfileS
   const formatTime = slowTail
     ? createTimeFormatter([breakdown.totalMs, slowTail.meanMs], words)
     : story.formatTime;
+  const callNoun = chooseCallNoun(story);
   return {
     ...story,
     breakdown,
     played: buildCallPlayback(story, words),
     isTrace: false,
+    callNoun,
     figures: {
       ...story.figures,
       ...formatBreakdownFigures(breakdown, formatTime),
-      call: words.profile.units[story.run.script ? 'step' : 'call'],
+      call: words.profile.units[callNoun],
       mean: slowTail && formatTime(slowTail.meanMs),
     },
     formatTime,
@@ -108,6 +113,7 @@ export function buildTraceProfile(
     call,
     played: { call, note: isPartial ? words.labels.restOfStep : words.labels.traceStep },
     isTrace: true,
+    callNoun: 'step',
     isPartial,
     figures: {
       ...formatBreakdownFigures(breakdown, formatTime),

@@ -179,7 +179,8 @@ export function buildCallPlayback(story: RunStory, { labels }: Words): CallPlayb
   const { run, breakdown, wording, call, gpuLabels } = story;
   const waitSite = breakdown?.hiddenSync?.site;
   const site = waitSite && toScreenText(`${waitSite.file}:${waitSite.line}`);
-  if (run.timeline) return { call, note: labels.underProfiler, site, gpuLabels };
+  if (run.timeline)
+    return { call, note: run.script ? labels.stepUnderProfiler : labels.underProfiler, site, gpuLabels };
   const sketch = SKETCHES[wording.call];
   return { call: sketch ?? call, note: sketch ? labels.diagram : labels.noTimeline, site, gpuLabels };
 }

@@ -27,7 +27,7 @@ const RENAMED_KEYS: Record<string, Record<string, string | string[]>> = {
     inconsistent: 'inconsistent-clocks',
     wallClock: 'missed-work',
   },
-  labels: { running: 'stillQueued' },
+  labels: { running: 'stillQueued', atLeast: 'roughly' },
   work: {},
 };
 

@@ -102,8 +102,8 @@ test("a text under an old key goes where that key's built-in text went", () => {
   const moved = Object.keys(migrated.cures).filter(
     (key) => key in today.cures && migrated.cures[key].tip !== today.cures[key].tip,
   );
-  // The first shared its text with another cure, and the second is worded otherwise today.
-  expect(moved).toEqual(['check-inputs', 'pad']);
+  // The first shared its text with another cure, and the others are worded otherwise today.
+  expect(moved).toEqual(['check-inputs', 'upload-once', 'pad']);
   expect(today.caveats).toMatchObject(migrated.caveats);
 });
 
@@ -111,5 +111,12 @@ test('a text under a new key wins over one under the old', () => {
   const cures = { compile: { tip: 'new' }, fullQueue: { tip: 'old' } };
   expect(parseSomeProps({ words: { en: { cures } } }).words).toEqual({
     en: { cures: { compile: { tip: 'new' } } },
+  });
+});
+
+test('an old key is renamed only in the group that lost it', () => {
+  const labels = { atLeast: 'mine' };
+  expect(parseSomeProps({ words: { en: { why: { bits: { labels }, trips: { labels } } } } }).words).toEqual({
+    en: { why: { bits: { labels: { roughly: 'mine' } }, trips: { labels } } },
   });
 });

@@ -40,7 +40,7 @@ describe('the sizes of a sweep', () => {
     const series = [at(1, ofNew), at(8, ofNew), at(32, ofNew), at(64, ofOld)];
     const { post, notices } = told({ series });
     expect(sizesIn(post)).toEqual([1, 8, 32]);
-    expect(notices).toMatch(/leaves out .*recorded apart.*: Item 4 /);
+    expect(notices).toMatch(/leaves out .*measured apart.*: Item 4 /);
     expect(formatReport(reportOf(...series)).match(/(?<=^ {2}batch )\d+/gm)).toEqual(['1', '8', '32']);
     expect(formatPage(reportOf(...series)).match(/no curve joins/g)).toHaveLength(1);
   });
@@ -56,7 +56,7 @@ describe('the sizes of a sweep', () => {
   test('sizes that were all recorded apart make no curve, and have no winner', () => {
     const { post, notices } = told({ series: [at(1, id('a')), at(8, id('b'))] });
     expect([sizesIn(post), post]).toEqual([[1, 8], expect.stringContaining('not the same job')]);
-    expect(notices).toContain('recorded apart, so they make no curve');
+    expect(notices).toContain('measured apart, so they make no curve');
   });
 
   test('copies and an earlier sweep leave the latest curve as it is', () => {

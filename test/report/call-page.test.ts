@@ -113,7 +113,7 @@ describe('the listing', () => {
 
   it('has the lines in source order under their loop, and marks the one to change', () => {
     const { headings, rows } = readListing(fixture('lines/handwritten_nms'));
-    expect(headings).toEqual(['runs', 'CPU', 'GPU, ms', 'kernels', 'waits', 'copies']);
+    expect(headings).toEqual(['count', 'CPU', 'GPU, ms', 'kernels', 'syncs', 'copies']);
     expect(
       rows
         .slice(0, -2)
@@ -158,7 +158,7 @@ describe('the listing', () => {
   });
 
   it('has only the columns that an older file recorded', () => {
-    expect(readListing(fixture('fresh/handwritten_nms')).headings).toEqual(['CPU', 'waits']);
+    expect(readListing(fixture('fresh/handwritten_nms')).headings).toEqual(['CPU', 'syncs']);
   });
 
   it('keeps source as text, and does without it', () => {

@@ -75,7 +75,7 @@ it('gives work with no arithmetic a bar, and calls work with no formula unknown'
   const add = { ...ADD, ms: 9, shapes: [[1.5e9], [1.5e9]], types: ['float', 'float'] };
   const document = measured([add, { symbol: 'mine', ms: 1 }]);
   expect(textOf(document)).toContain(
-    "add 90% of the GPU's work · 2000 GB/s · its limit is memory 50% mine 10% of the GPU's work unknown",
+    "add 90% of the GPU's work · 2000 GB/s · bound by memory 50% mine 10% of the GPU's work unknown",
   );
   expect(pageOf(document)).toMatch(/>50%<\/strong>\s*<div class="track"><i style="width:50.00%/);
   expect(textOf(document)).not.toContain('Roofline');
@@ -136,7 +136,7 @@ it("lists the card's peaks and its free memory, and doubts the peaks of a shared
     'TF32: 400 TFLOP/s',
     'fp32: 50 TFLOP/s',
     'Memory: 4000 GB/s',
-    'Taken by a call: 2 MiB',
+    'Taken by one run: 2 MiB',
     'Free at the peak: 900 MiB',
   ]);
   expect(rowsOf(besideBusyProcess(document))).toContain('Trusted: no: the GPU was shared');

@@ -29,7 +29,11 @@ it('plots what a file holds, and nothing else', () => {
     'Submit: in run order',
   ];
   expect(captions(measurement())).toEqual(ofSamples);
-  expect(captions(fullMeasurement())).toEqual([...ofSamples, 'Clocks over the run', 'Power over the run']);
+  expect(captions(fullMeasurement())).toEqual([
+    ...ofSamples,
+    'Clock speeds during the measurement',
+    'Power during the measurement',
+  ]);
   expect(captions(summaryEntry())).toEqual([]);
   expect(captions(sized(1024, 1), sized(2048, 8)).slice(0, 2)).toEqual([
     'Throughput against size',
@@ -153,9 +157,9 @@ it('counts every sample in the histogram, or says that it is off the axis', () =
 });
 
 it('does not plot an unknown reading as zero', () => {
-  expect(chartOf(fullMeasurement(), 'Clocks over the run').series.map((it) => it.points.join(' '))).toEqual([
-    '0,1980 200,1700',
-  ]);
+  expect(
+    chartOf(fullMeasurement(), 'Clock speeds during the measurement').series.map((it) => it.points.join(' ')),
+  ).toEqual(['0,1980 200,1700']);
 });
 
 it('stays small for 100,000 samples, and keeps their spikes', () => {

@@ -12,6 +12,7 @@ import { listRunAnalyses, listRunResults } from '../../src/report/report';
 import { formatReport } from '../../src/report/terminal';
 import { cutToWidth, wrapToWidth } from '../../src/report/text-layout';
 import {
+  example,
   fixture,
   fixturesIn,
   measurement,
@@ -76,6 +77,11 @@ describe('one run', () => {
     expect(row(textOf(run), 'CPU waiting')).toEqual(['12.5 ms']);
   });
 
+  it('has a row for the rest of the lines only if they cost something', () => {
+    const hasRest = (name: string) => / the rest$/m.test(textOf(example(name)).split('\n\n')[1]);
+    expect(['confusion', 'gelu'].map(hasRest)).toEqual([true, false]);
+  });
+
   it('ends with its findings', () => {
     expect(textOf(recorded('side-stream'))).toMatch(/Findings\n {2}- missed-work: /);
   });
@@ -108,6 +114,12 @@ describe('the verdict', () => {
     const { grade } = judgeTrust(analysis);
     expect({ ...analysis, grade, cure: analysis.diagnosis.cures[0]?.code }).toMatchObject(facts);
     expect(listWording(listSections(results)[0], labels)).toMatchSnapshot();
+  });
+
+  it.each(['trainer', 'plain_loop', 'inference_loop'])('of the script %s speaks of steps', (name) => {
+    const [section] = listSections(reportOf(fixture(`scripts/${name}`)));
+    expect(listLabels(section).slice(0, 2)).toEqual(['Step', 'Script']);
+    expect(listWording(section).join('\n')).not.toMatch(/\b(an?|the|one|every) call\b/i);
   });
 
   it('has a time, an answer on trust and a next step for every recording', () => {
@@ -146,7 +158,7 @@ describe('the verdict', () => {
 
 it('gives the reason for a missing fourth clock, the shares of kernels, and no "match" for NaN', () => {
   expect(row(textOf(fixture('calls/sync-midway')), 'GPU alone')).toEqual([
-    'not timed: the call waits for the GPU inside',
+    'not timed: the call has a sync inside',
   ]);
   expect(row(textOf(fixture('calls/inplace-overflow')), 'Output')).toEqual(['holds NaN']);
   const shares = textOf(fixture('calls/resnet50-b1'))

@@ -67,7 +67,7 @@ describe('the report of a tuned run', () => {
 
   test('is the same on the page and in JSON', () => {
     const page = formatPage(tuned(...trials));
-    expect(page).toMatch(/best: 4\.00× faster[^]*<pre[^>]*>use\(best\)[^]*barred[^]*aria-label="Verdict"/);
+    expect(page).toMatch(/best: 4\.00× faster[^]*<pre[^>]*>use\(best\)[^]*ruled out[^]*aria-label="Verdict"/);
     expect(page).not.toContain('<script>alert');
     const [{ trials: listed }] = JSON.parse(formatJson(tuned(...trials))).results;
     expect(listed.map((it) => it.outcome)).toEqual([

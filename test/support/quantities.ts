@@ -35,13 +35,13 @@ export const OF_ONE_CALL: Record<string, Quantity> = {
   "the call's time": {
     value: callMs,
     phrases: [
-      String.raw`Call # (?:\(|on the wall)`,
+      String.raw`(?:Call|Step) # (?:\(|of wall time)`,
       'and # with its launch',
       String.raw`has [\d,]+ kernels? in #`,
       '(?:One call|one step) takes #',
       'It works for .+? of #',
-      'inside the call for .+? of #',
-      String.raw`\| call #`,
+      'inside the (?:call|step) for .+? of #',
+      String.raw`\| (?:call|step) #`,
       '(?:read|^).* instead of #',
       'done: #',
     ],
@@ -94,8 +94,8 @@ export const OF_ONE_CALL: Record<string, Quantity> = {
     value: (json) => breakdown(json)?.cpu?.waitMs ?? json.kernels?.waitMs,
     phrases: [
       '# waiting for the GPU',
-      'CPU (?:waiting|in waits) (?:for the GPU, inside the call )?#',
-      'inside the call for # of',
+      'CPU (?:waiting|in waits) (?:for the GPU, in syncs )?#',
+      'inside the (?:call|step) for # of',
       'The CPU waits in it for #',
       'the CPU waits # for the GPU',
     ],
@@ -112,30 +112,33 @@ export const OF_ONE_CALL: Record<string, Quantity> = {
   },
   "the call's arithmetic rate": {
     value: (json) => json.limit && json.limit.flops / callMs(json) / 1e9,
-    phrases: [String.raw`The call does [^:]+: (?:[^(.]+\()?# TFLOP/s`, 'idle time included # TFLOP/s'],
+    phrases: [
+      String.raw`The (?:call|step) does [^:]+: (?:[^(.]+\()?# TFLOP/s`,
+      'idle time included # TFLOP/s',
+    ],
   },
   "the call's rate of bytes": {
     value: (json) => json.limit && json.limit.bytes / callMs(json) / 1e6,
     phrases: [
-      String.raw`The call [^:]*moves [^:]+: (?:[^(.]+\(|\S+ TFLOP/s and )?# GB/s`,
+      String.raw`The (?:call|step) [^:]*moves [^:]+: (?:[^(.]+\(|\S+ TFLOP/s and )?# GB/s`,
       'idle time included .*?# GB/s',
     ],
   },
   "the call's share of the limit": {
     value: (json) => json.limit?.ofLimit,
     phrases: [
-      "The call [^:]*moves [^:]+: # of the card's limit",
-      'the call runs at #',
-      'The whole call reaches #',
+      "The (?:call|step) [^:]*moves [^:]+: # of the card's limit",
+      'the (?:call|step) runs at #',
+      'The whole (?:call|step) reaches #',
       'in all: # of the limit',
-      'idle time included .*? is [a-z]+ #',
+      'idle time included .*? bound by [a-z]+ #',
     ],
   },
   "a sort of work's share of the limit": {
     value: (json, name) => findNamed(json.operators, name)?.ofLimit,
     phrases: [
-      "Its costliest work, @, runs at # of the card's limit",
-      String.raw`^ ?@ [\d.]+% of the GPU's work · .*? is [a-z]+ #`,
+      "The costliest work, @, runs at # of the card's limit",
+      String.raw`^ ?@ [\d.]+% of the GPU's work · .*? bound by [a-z]+ #`,
     ],
   },
   "the far work's share of the time": {
@@ -203,7 +206,7 @@ export const OF_ONE_CALL: Record<string, Quantity> = {
   'the time that is left after the first cure': {
     value: (json) => firstCure(json)?.restMs,
     phrases: [
-      'call ≈#',
+      '(?:call|step) ≈#',
       'Try .*That would leave about #',
       '(?:At best|Could become) \\| ≈ #',
       'about # would be left',
@@ -211,7 +214,7 @@ export const OF_ONE_CALL: Record<string, Quantity> = {
   },
   "the first cure's gain": {
     value: (json) => firstCure(json)?.mostGain && breakdown(json).totalMs / firstCure(json).restMs,
-    phrases: ['Try .*?At best, the call gets # times', 'at best: #× faster', 'at most #× faster'],
+    phrases: ['Try .*?At best, the (?:call|step) gets # times', 'at best: #× faster', 'at most #× faster'],
   },
   'the most time that the first cure saves': {
     value: (json) => 1 - firstCure(json)?.restMs / breakdown(json)?.totalMs,

@@ -16,7 +16,8 @@ export function pickAnswer(lines: VerdictLine[], isLineCause = false): VerdictLi
 /** Sets a quoted line of source as code, and the method in brackets after a time in small print. */
 function drawText({ label, text }: VerdictLine, source?: string): Content {
   if (source && text.endsWith(source)) return markup`${text.slice(0, -source.length)}<code>${source}</code>`;
-  const [, time, method, rest] = /^(.*?)(\(median.*?\)\.?)(.*)$/.exec(label === 'Call' ? text : '') ?? [];
+  const isTime = label === 'Call' || label === 'Step';
+  const [, time, method, rest] = /^(.*?)(\(median.*?\)\.?)(.*)$/.exec(isTime ? text : '') ?? [];
   return method ? markup`${time}<small>${method}</small>${rest}` : text;
 }
 

@@ -2,7 +2,8 @@
 import { groups, max, range } from 'd3-array';
 import { PALETTE } from '../../common/palette';
 import { createSpan, getEndUs, type Span, type Timeline } from '../../recording/timeline';
-import { describeIdleShare, LANE_KEYS, PAGE_NOTES } from '../../words/report/page';
+import { describeIdleShare, describeLanes, LANE_KEYS } from '../../words/report/page';
+import { chooseCallNoun } from '../../words/report/phrases';
 import { addTraceScope } from '../names';
 import type { Result } from '../result';
 import { drawLineLane, type TimeScale } from './line-lane';
@@ -85,5 +86,5 @@ export function drawLanes(result: Result): Content {
     markup`<p class="lead">${describeIdleShare(breakdown.idleShare, result.kind === 'run')}</p>`;
   return markup`<div><h3>${addTraceScope('Timeline', result, 'one step')}</h3>${idling}
 <div class="lanes">${lineLane}${drawLane('CPU', drawings.slice(0, -2))}${drawLane('GPU', drawings.slice(-2))}</div>
-<ul class="legend">${keys}</ul><p class="note">${PAGE_NOTES.lanes}</p></div>`;
+<ul class="legend">${keys}</ul><p class="note">${describeLanes(chooseCallNoun(result.analysis))}</p></div>`;
 }

@@ -4,7 +4,7 @@ import type { CallAnalysis } from '../../analysis/diagnosis';
 import { type CallLine, type LineCost, listOwnLoops } from '../../analysis/lines';
 import { formatLocaleNumber } from '../../common/locale-number';
 import { describeListing, LINE_MARKS } from '../../words/report/page';
-import { joinDetails } from '../../words/report/phrases';
+import { type CallNoun, joinDetails } from '../../words/report/phrases';
 import { formatAmount } from '../../words/report/quantities';
 import { type Content, type Markup, markup, toCssPercent } from './markup';
 
@@ -50,7 +50,7 @@ const COLUMNS: Column[] = [
     read: (it) => it.kernels,
     format: formatAmount,
   },
-  { heading: 'waits', unit: 'waits', unitOfOne: 'wait', read: (it) => it.waits, format: formatAmount },
+  { heading: 'syncs', unit: 'syncs', unitOfOne: 'sync', read: (it) => it.waits, format: formatAmount },
   {
     heading: 'copies',
     unit: 'copies',
@@ -69,7 +69,10 @@ const COLUMNS: Column[] = [
 
 const drawCell = (text: Content, unit: string) => markup`<td data-unit="${unit}">${text}</td>`;
 
-export function drawListing({ lines, restOfLines, diagnosis: { line: costly } }: CallAnalysis): Content {
+export function drawListing(
+  { lines, restOfLines, diagnosis: { line: costly } }: CallAnalysis,
+  call: CallNoun,
+): Content {
   if (!restOfLines) return false;
   const costs = [...lines, restOfLines];
   const columns = COLUMNS.map((column) => ({ ...column, total: sum(costs, column.read) })).filter(
@@ -111,11 +114,11 @@ export function drawListing({ lines, restOfLines, diagnosis: { line: costly } }:
     ([name, members]) =>
       markup`<tbody><tr><th scope="rowgroup">${name}</th></tr>${members.map(drawLine)}</tbody>`,
   );
-  const headings = [...(hasRuns ? ['runs'] : []), ...columns.map(({ heading }) => heading)];
-  return markup`<div><h3>Your code, in one call</h3>
+  const headings = [...(hasRuns ? ['count'] : []), ...columns.map(({ heading }) => heading)];
+  return markup`<div><h3>Your code, in one ${call}</h3>
 <table class="listing" style="--count:${headings.length};--lit:var(--${costly?.isCause ? litBy : 'faint'})">
 <thead><tr><th></th>${headings.map((heading) => markup`<th scope="col">${heading}</th>`)}</tr></thead>
 ${functions}
-<tfoot>${hasRest && drawSum('The rest', [restOfLines])}${drawSum('The whole call', costs)}</tfoot>
+<tfoot>${hasRest && drawSum('The rest', [restOfLines])}${drawSum(`The whole ${call}`, costs)}</tfoot>
 </table><p class="note">${note}</p></div>`;
 }

@@ -25,7 +25,7 @@ export function buildDistributionCharts(results: RunResult[], clock: ComparedClo
     return [{ label: result.name, colour: pickSeriesColour(index), points, style: 'line' }];
   });
   if (series.length < 2 || results.length > MOST_DISTRIBUTIONS) return [];
-  const x = makeTimeAxisOfAnyRange(listXValues(series), 'time per call');
+  const x = makeTimeAxisOfAnyRange(listXValues(series), 'time of a run');
   return [{ title: 'Distributions', x, y: makeLinearAxis([0, 100], '% of runs at or below'), series }];
 }
 

@@ -1,12 +1,12 @@
 // Writes the report as one HTML page, which needs no network and runs no script.
-import { readClock } from '../../analysis/speedup';
 import { sort } from 'd3-array';
 import { hasSeveralSizes } from '../../analysis/baselines';
 import { chooseCommonClock } from '../../analysis/comparison';
+import { readClock } from '../../analysis/speedup';
 import { describeSpeedup } from '../../words/report/comparison';
 import { describeFindingWithAdvice } from '../../words/report/findings';
 import { describeRepeatedRuns, PAGE_NOTES } from '../../words/report/page';
-import { joinDetails, joinReportSentences } from '../../words/report/phrases';
+import { chooseCallNoun, joinDetails, joinReportSentences } from '../../words/report/phrases';
 import { buildFigureTables, listRecordedClocks } from '../figure-tables';
 import { addTraceScope, formatOrigin, formatShortOrigin } from '../names';
 import { findReportSeries, listRunAnalyses, listRunResults, sortResultsBySize } from '../report';
@@ -39,8 +39,9 @@ function drawCharts(charts: Chart[]): Content {
 }
 
 function drawFindings(result: Result): Markup {
+  const call = chooseCallNoun(result.analysis);
   const items = result.analysis.findings.map(
-    (finding) => markup`<li><code>${finding.code}</code> ${describeFindingWithAdvice(finding)}</li>`,
+    (finding) => markup`<li><code>${finding.code}</code> ${describeFindingWithAdvice(finding, call)}</li>`,
   );
   return markup`<div><h3>${addTraceScope('Findings', result, 'one step')}</h3><ul class="findings">
 ${items}
@@ -89,7 +90,7 @@ function drawResult(result: Result, section: Section, resultCount: number): Mark
   const rest = describeResult(result).filter(({ text }) => !opening.some((shown) => shown.text === text));
   const source = line?.text?.trim();
   const answer = drawVerdict(opening, isOneOfMany ? 'plain' : 'answer', source);
-  const call = [drawLanes(result), drawListing(result.analysis)];
+  const call = [drawLanes(result), drawListing(result.analysis, chooseCallNoun(result.analysis))];
   const verdict = rest.length > 0 && drawVerdict(rest, 'plain', source);
   const details =
     result.kind === 'run' ? drawRunDetails(result) : [drawTimeBars(result), drawFindings(result)];
@@ -121,7 +122,7 @@ function drawOverview(allRuns: RunResult[]): Markup {
     ...makeClockBar(readClock(result.analysis.run, clock)),
     // The detail names the file, so the label need not.
     label: result.name.replace(`, ${formatShortOrigin(result)}`, ''),
-    detail: joinDetails(formatGpuAndOrigin(result), clock === 'wallMs' && 'wall clock'),
+    detail: joinDetails(formatGpuAndOrigin(result), clock === 'wallMs' && 'wall time'),
     colour: pickSeriesColour(index),
     aside: result.isBaseline || result.comparison ? describeSpeedup(result.comparison) : undefined,
   }));
@@ -132,7 +133,7 @@ function drawOverview(allRuns: RunResult[]): Markup {
     areOfSeveralSizes && PAGE_NOTES.noSweep,
     runs.length < allRuns.length && describeRepeatedRuns(allRuns.length - runs.length),
   );
-  return markup`<section><h2>Time per call</h2>
+  return markup`<section><h2>Time per ${clock === 'freeMs' ? 'step' : 'call'}</h2>
 <div>${drawBars(orderedBars)}<p class="note">${note}</p></div>
 ${drawCharts(buildDistributionCharts(runs, clock))}
 </section>`;

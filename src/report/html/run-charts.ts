@@ -78,7 +78,7 @@ function buildGaugeChart(title: string, unit: string, gauges: Series[], note?: s
  * A steady memory clock gets only a note. On one axis with it, the SM clock's dips would be too small to see.
  */
 function buildClockRateChart(run: Run): Chart[] {
-  const title = 'Clocks over the run';
+  const title = 'Clock speeds during the measurement';
   const sm = buildGaugeSeries(run, 'smClockMHz', PALETTE.event);
   const memory = buildGaugeSeries(run, 'memoryClockMHz', PALETTE.accent);
   const [lowestMHz, highestMHz] = findExtent(listYValues([memory]));
@@ -92,7 +92,7 @@ function buildPowerChart(run: Run): Chart[] {
   const limitW = run.device.powerLimitW;
   const points = limitW ? power.points.map(([atMs]): Point => [atMs, limitW]) : [];
   const limit: Series = { label: 'Power limit', colour: PALETTE.faint, points, style: 'dashed-line' };
-  return buildGaugeChart('Power over the run', 'W', [power, limit]);
+  return buildGaugeChart('Power during the measurement', 'W', [power, limit]);
 }
 
 export function buildRunCharts({ run, lesson }: Analysis): Chart[] {

@@ -6,7 +6,7 @@ import type { Rates } from '../../analysis/roofline';
 import { mapDefined } from '../../common/map-defined';
 import { PALETTE } from '../../common/palette';
 import { describeCostliestPart, describeOwnTime } from '../../words/report/page';
-import { BOUND_NAMES, joinDetails } from '../../words/report/phrases';
+import { BOUND_NAMES, type CallNoun, chooseCallNoun, joinDetails } from '../../words/report/phrases';
 import {
   formatAmount,
   formatBandwidth,
@@ -32,7 +32,7 @@ function formatRates({ tflops, gbPerSecond, bound }: Partial<Rates>): string {
   return joinDetails(
     mapDefined(tflops, formatTflops),
     mapDefined(gbPerSecond, formatBandwidth),
-    bound && `its limit is ${BOUND_NAMES[bound]}`,
+    bound && `bound by ${BOUND_NAMES[bound]}`,
   );
 }
 
@@ -45,7 +45,7 @@ function listBreakdownBars(result: Result): Bar[] {
     colour: CPU_COLOURS[part.key],
   }));
   const freeMs = breakdown.totalMs - sum(cpuBars, ({ ms }) => ms);
-  const free = { label: 'CPU free', detail: 'after the call returns', ms: freeMs, colour: PALETTE.faint };
+  const free = { label: 'CPU free', detail: 'while the GPU finishes', ms: freeMs, colour: PALETTE.faint };
   return [
     { label: 'GPU busy', ms: breakdown.busyMs },
     { label: 'GPU idle', detail: 'no work on any stream', ms: breakdown.idleMs, colour: PALETTE.faint },
@@ -73,14 +73,14 @@ const sumShares = (parts: { share: number }[]) => sum(parts, ({ share }) => shar
 
 function listLayerBars({ layers }: GpuShares): Bar[] {
   if (!layers[0]) return [];
-  const bars = layers.slice(0, MOST_LAYERS).map(({ name, count, ms, share }): Bar => {
+  const bars = layers.slice(0, MOST_LAYERS).map(({ name, count, ms, share, isOwnTime }): Bar => {
     const innerShare = sumShares(layers.filter((layer) => layer.name.startsWith(`${name}.`)));
     return {
-      label: innerShare > 0 ? `${name} itself` : name,
+      label: isOwnTime ? `${name} itself` : name,
       detail: joinDetails(formatPrecisePercent(share), count > 1 && `${formatAmount(count)} of them`),
       ms,
       colour: PALETTE.queue,
-      aside: innerShare > 0 ? { text: describeOwnTime(share + innerShare) } : undefined,
+      aside: isOwnTime ? { text: describeOwnTime(share + innerShare) } : undefined,
     };
   });
   const others = layers.slice(MOST_LAYERS);
@@ -123,10 +123,10 @@ function makeLimitBar(label: string, work: Partial<Rates> & { share?: number }):
   };
 }
 
-function listLimitBars({ peaks, limit, operators }: GpuShares): Bar[] {
+function listLimitBars({ peaks, limit, operators }: GpuShares, call: CallNoun): Bar[] {
   if (!peaks || operators.length === 0) return [];
   return [
-    makeLimitBar('The whole call, idle time included', limit ?? {}),
+    makeLimitBar(`The whole ${call}, idle time included`, limit ?? {}),
     ...operators.slice(0, MOST_OPERATORS).map((category) => makeLimitBar(category.name, category)),
   ];
 }
@@ -160,7 +160,7 @@ export function drawTimeBars(result: Result): Content {
     drawGroup("The GPU's time by phase", 'one step', listPhaseBars(analysis)),
     drawGroup('Costliest layers', 'one step', listLayerBars(analysis)),
     drawGroup('Costliest operators', 'one step', listOperatorBars(analysis)),
-    drawGroup("Share of the card's limit", 'one step', listLimitBars(analysis)),
+    drawGroup("Share of the card's limit", 'one step', listLimitBars(analysis, chooseCallNoun(analysis))),
     drawRoofline(result),
     drawGroup("The GPU's work under the profiler", 'the whole trace', listWorkKindBars(result)),
     drawGroup('Costliest kernels', 'the whole trace', listKernelBars(result)),

@@ -60,10 +60,7 @@ export const comparisonFilm: FilmDefinition = {
       credits: pair.credits,
       say: (change ?? pair).say,
       post: draftComparisonPost(pair, story, words, illustration),
-      findings: [
-        ...formatFindingNotices(before.findings, 'before'),
-        ...formatFindingNotices(after.findings, 'after'),
-      ],
+      findings: [...formatFindingNotices(before, 'before'), ...formatFindingNotices(after, 'after')],
     };
   },
 };

@@ -126,7 +126,7 @@ export const explainerFilm: FilmDefinition = {
       credits: listCredits(run),
       say: run.say,
       post: draftExplainerPost(run, kit),
-      findings: [...hints, ...formatFindingNotices(run.findings)],
+      findings: [...hints, ...formatFindingNotices(run)],
     };
   },
 };

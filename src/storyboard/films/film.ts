@@ -1,11 +1,11 @@
 // What a film is. A film chooses a cover, a list of acts and a post with which to tell a story.
-import type { Finding } from '../../analysis/findings';
 import type { CoverContent } from '../../parts/cover';
 import type { Credits } from '../../parts/footer';
 import type { LayoutKit } from '../../parts/layout-kit';
 import type { Story } from '../../story/story';
 import type { TextFormatter } from '../../words/placeholders';
 import { describeFindingWithAdvice } from '../../words/report/findings';
+import { type AnyAnalysis, chooseCallNoun } from '../../words/report/phrases';
 import type { MeasurementKind } from '../act';
 import type { ActName } from '../acts';
 import type { PostDraft } from '../post/draft';
@@ -37,7 +37,10 @@ export interface FilmDefinition {
 }
 
 /** A film of several measurements passes `measurementName`, to say which of them the findings are about. */
-export function formatFindingNotices(findings: Finding[], measurementName?: string): string[] {
+export function formatFindingNotices(analysis: AnyAnalysis, measurementName?: string): string[] {
   const suffix = measurementName ? `, ${measurementName}` : '';
-  return findings.map((finding) => `Finding ${finding.code}${suffix}: ${describeFindingWithAdvice(finding)}`);
+  const call = chooseCallNoun(analysis);
+  return analysis.findings.map(
+    (finding) => `Finding ${finding.code}${suffix}: ${describeFindingWithAdvice(finding, call)}`,
+  );
 }

@@ -52,7 +52,7 @@ function chooseBars(
   const { totalMs, busyMs, hiddenSync } = profile.breakdown;
   const labels = words.readings;
   const readTime = createTimeReader(profile.formatTime);
-  const whole = readTime(labels.wholeCall, totalMs, 'cpu');
+  const whole = readTime(profile.callNoun === 'step' ? labels.wholeStep : labels.wholeCall, totalMs, 'cpu');
   const gpu = readTime(labels.gpuWorks, busyMs, 'gpu');
   switch (fact) {
     case 'work': {

@@ -112,7 +112,7 @@ export const profileFilm: FilmDefinition = {
       credits: profile.credits,
       say: shares.say,
       post: draftProfilePost(profile, { acts, illustration, shares, line, cure }, kit.words),
-      findings: formatFindingNotices(profile.findings),
+      findings: formatFindingNotices(profile),
     };
   },
 };

@@ -104,8 +104,8 @@ export const seriesFilm: FilmDefinition = {
       credits: series.credits,
       say: series.say,
       post: draftSeriesPost(series, illustration, change),
-      findings: series.analyses.flatMap(([name, { diagnosis }]) =>
-        formatFindingNotices(diagnosis.doubts, name),
+      findings: series.analyses.flatMap(([name, { run, diagnosis }]) =>
+        formatFindingNotices({ run, findings: diagnosis.doubts }, name),
       ),
     };
   },

@@ -77,7 +77,7 @@ export const comparison = {
       post: 'The task or the conditions differ, so {before} and {after} make no speed-up.',
     },
     unpaired: {
-      lead: 'Recorded apart:',
+      lead: 'Measured apart:',
       punch: 'not a pair',
       headline: 'These are not a pair',
       detail: 'One is half of another comparison',

@@ -11,7 +11,7 @@ export const cures = {
   'no-grad': { tip: 'Add no_grad()', post: 'Autograd was left on: add no_grad().' },
   forgotEval: { tip: 'Add eval()', post: 'The model is in training mode: call eval().' },
   'cuda-graph': { tip: 'Try a CUDA graph', post: 'If the shapes stay the same, try a CUDA graph.' },
-  'remove-sync': { tip: 'Move the sync out', post: 'Move the sync out of the call.' },
+  'remove-sync': { tip: 'Move the sync out', post: 'Remove the sync, or put it off.' },
   'fused-optimizer': {
     tip: 'Use a fused optimizer',
     post: 'Give the optimizer fused=True: it then makes one pass over the weights.',
@@ -36,7 +36,7 @@ export const cures = {
   'measure-again': { tip: 'Measure again', post: 'Measure again.' },
   launchesAfterSync: {
     tip: 'Drop the sync, then graph it',
-    post: 'First take the sync out of the call, then try a CUDA graph.',
+    post: 'First remove the sync, then try a CUDA graph.',
   },
   'compile-more': {
     tip: 'Compile a larger piece',
@@ -63,10 +63,10 @@ export const cures = {
     post: 'Where one matrix serves many vectors, stack those as rows and multiply once.',
   },
   'upload-once': {
-    tip: 'Upload before the call',
-    post: 'If the tensor is constant, upload it before the call.',
+    tip: 'Upload it only once',
+    post: 'If the tensor is constant, upload it once, in the set-up.',
   },
-  'keep-cache': { tip: 'Remove empty_cache()', post: 'Take empty_cache() out of the call.' },
+  'keep-cache': { tip: 'Remove empty_cache()', post: 'Stop calling empty_cache().' },
   'loader-workers': {
     tip: 'Give the loader workers',
     post: 'With cores to spare, set num_workers in the DataLoader.',
@@ -77,12 +77,12 @@ export const cures = {
   },
   'keep-workers': {
     tip: 'Keep the loader’s workers',
-    post: 'The call starts its workers anew: set persistent_workers=True.',
+    post: 'The workers start anew each time: set persistent_workers=True.',
   },
   'anomaly-off': { tip: 'Turn off detect_anomaly', post: 'Anomaly detection is for debugging: turn it off.' },
   'block-until-ready': {
     tip: 'Call block_until_ready()',
-    post: 'In JAX, end the call with block_until_ready().',
+    post: 'In JAX, wait for the result with block_until_ready().',
   },
   'warm-up': { tip: 'Warm up, then profile', post: 'Run a few calls before the profiler starts.' },
   'dynamic-shapes': {
@@ -124,7 +124,7 @@ export const cures = {
   'kv-cache': { tip: 'Turn on the KV cache', post: 'Generate with use_cache=True.' },
   'keep-weights': {
     tip: 'Keep the weights on the GPU',
-    post: 'The weights are uploaded in every call: keep them on the GPU, if they fit.',
+    post: 'The weights are uploaded again and again: keep them on the GPU, if they fit.',
   },
   'bucket-key': {
     tip: 'Bucket the autotune key',
@@ -146,6 +146,6 @@ export const cures = {
   },
   'patches-as-product': {
     tip: 'Kernel = input? Use F.linear',
-    post: 'The kernel covers the whole input, so F.linear computes the same.',
+    post: 'The filter covers the whole input, so F.linear computes the same.',
   },
 };

@@ -7,7 +7,7 @@ export const explainer = {
     timerAgrees: { lead: 'The timer was right?', punch: 'Only here' },
     timerDiffers: { lead: 'A timer with no sync', punch: 'is a gamble' },
     gpuIdle: { lead: 'Your GPU sits idle', punch: '{idle} of the time' },
-    hiddenSync: { lead: 'Your call hides', punch: 'a sync' },
+    hiddenSync: { lead: 'Your code hides', punch: 'a sync' },
     blockingCopy: { lead: 'Your CPU is stuck', punch: 'on a copy' },
     missedWork: { lead: 'Even cuda.Event', punch: 'misses work' },
     noGpuWork: { lead: 'Your model is not', punch: 'on the GPU' },

@@ -34,8 +34,8 @@ export const limit = {
   },
   partly: {
     headline: 'This {top}: {limit} of the limit',
-    detail: 'The whole call reaches {secondShare}',
-    post: 'The costliest {top} runs at {limit} of the card’s limit, and takes {share} of the GPU’s time. The whole call reaches {secondShare} of the limit.',
+    detail: 'The whole {call} reaches {secondShare}',
+    post: 'The costliest {top} runs at {limit} of the card’s limit, and takes {share} of the GPU’s time. The whole {call} reaches {secondShare} of the limit.',
   },
   compute: {
     headline: 'This {top}: {limit} of the limit',

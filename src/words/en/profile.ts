@@ -26,7 +26,7 @@ export const profile = {
     anomaly: { lead: 'Someone left on', punch: 'detect_anomaly' },
     loader: { lead: 'The GPU sits idle', punch: '{idle} of the time' },
     launches: { lead: '{kernels} in one {call}', punch: 'CPU can’t keep up' },
-    gpu: { lead: 'In this call', punch: 'the GPU sets the pace' },
+    gpu: { lead: 'In this {call}', punch: 'the GPU sets the pace' },
     setUp: { lead: 'This trace caught', punch: 'a cold start' },
   },
 
@@ -50,6 +50,11 @@ export const profile = {
       headline: 'The GPU is idle {idle} of the time',
       detail: 'It works for {busy} of {total}',
       post: 'The GPU is idle {idle} of the time.',
+    },
+    syncInStep: {
+      headline: 'A sync hides in the step',
+      detail: 'The CPU waits in it for {wait}',
+      post: 'A sync hides in this step, and the CPU waits {wait} for the GPU.',
     },
     setUp: {
       headline: 'This is a first call',
@@ -176,8 +181,8 @@ export const profile = {
       punch: 'trips to memory',
       part: 'Elementwise',
       headline: '{share} is trips to memory',
-      detail: 'Each step reads and writes it all',
-      post: '{share} of the GPU’s time goes to elementwise steps.',
+      detail: 'Each kernel reads and writes it all',
+      post: '{share} of the GPU’s time goes to elementwise operations.',
     },
     optimizer: {
       lead: '{share} of the GPU’s time:',
@@ -208,8 +213,8 @@ export const profile = {
       punch: 'uploading weights',
       part: 'Uploads',
       headline: '{share} is uploading weights',
-      detail: 'Anew in every call',
-      post: '{share} of the GPU’s time goes to uploading the model’s own weights, anew in every call.',
+      detail: 'Anew in every {call}',
+      post: '{share} of the GPU’s time goes to uploading the model’s own weights, anew in every {call}.',
     },
     little: {
       lead: '{share} of the GPU’s time:',
@@ -313,7 +318,7 @@ export const profile = {
       loader: {
         headline: 'Each batch is held up here',
         detail: 'This line takes {share} of the CPU’s time',
-        post: 'The slowest step in making a batch takes {share} of the CPU’s time:',
+        post: 'The slowest part of making a batch takes {share} of the CPU’s time:',
       },
       workers: {
         headline: 'The batch is not ready',
@@ -360,7 +365,7 @@ export const profile = {
 
   cure: {
     title: 'What to do',
-    none: 'The recording shows no known cure.',
+    none: 'The facts show no known cure.',
     healthy: 'Nothing is plainly wasted: the {call} runs at {limit} of the card’s limit.',
     noneHelped: 'No cure that was tried helped.',
     example: {

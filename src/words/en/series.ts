@@ -29,7 +29,7 @@ export const series = {
         post: 'There is no clear winner: noise could explain the gap between {after} and {before}.',
       },
       unpaired: {
-        lead: 'Recorded apart:',
+        lead: 'Measured apart:',
         punch: 'no winner',
         headline: 'From {after} to {before}',
         detail: 'The first is half of another pair',

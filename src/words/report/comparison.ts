@@ -9,7 +9,7 @@ import { formatDuration, formatNumber } from '../../common/units';
 import type { Run } from '../../recording/run';
 import { describeFindingFact } from './findings';
 import { type Cell, makeVerdictLine, type OptionalText, type VerdictLine } from './lines';
-import { formatEnglishList, formatOutputError } from './phrases';
+import { chooseCallNoun, formatEnglishList, formatOutputError } from './phrases';
 import { formatPrecisePercent } from './quantities';
 
 interface NamedRun {
@@ -22,17 +22,20 @@ const SMALLEST_FACTOR_WRITTEN = 1.1;
 
 /** Why a difference cannot be told from noise, and what would settle it. */
 const WHY_UNKNOWN: Record<NonNullable<Comparison['unknownBecause']>, { reason: string; advice?: string }> = {
-  'few-samples': { reason: 'too few samples to tell from noise', advice: 'Raise --samples or --budget.' },
+  'few-samples': {
+    reason: 'but cannot tell: there are too few runs',
+    advice: 'Raise --samples or --budget.',
+  },
   'recorded-apart': {
     reason: 'but cannot tell: the same code moves this much between processes',
-    advice: 'Time both in one process, in alternation: measure --workload a.py:before --versus a.py:after.',
+    advice: 'Time both in turns, in one process: measure --workload a.py:before --versus a.py:after.',
   },
   'wide-spread': {
     reason: 'but cannot tell: the runs spread too widely',
     advice: 'Stop other work on the machine, and raise --samples.',
   },
   'medians-disagree': {
-    reason: 'by the ratio within each round, but cannot tell: the two medians do not show it',
+    reason: 'but cannot tell: the rounds show this, and the two medians do not',
     advice: 'Raise --samples.',
   },
   'host-bound': {
@@ -53,21 +56,22 @@ const WORK_DOUBTS: Record<Comparison['work'], string | undefined> = {
 const REASONS_FOR_CHANGE = {
   work: "The difference is in the GPU's own work.",
   launches: 'The number of launches makes the difference.',
-  idle: "The GPU's pauses make the difference.",
+  idle: "The GPU's idle time makes the difference.",
 };
 
 const OUTPUT_NOT_VERIFIED = 'output not verified';
-export const WALL_CLOCKS_COMPARED = 'The events missed work in a run, so the wall clocks are compared.';
+export const WALL_CLOCKS_COMPARED =
+  'The events missed work in a measurement, so the wall times are compared.';
 export const HOW_TO_VERIFY =
-  'To check the outputs, return the result from each variant, and record each against one common variant: measure --workload a.py:variant --versus a.py:common --output variant.json. Then report all those files together.';
+  'To check the outputs, return the result from each variant, and measure each against one common variant: measure --workload a.py:variant --versus a.py:common --output variant.json. Then report all those files together.';
 const HALF_OF_ANOTHER_PAIR =
-  'One of the two is the second half of another pair, and shows a gain only over its own first half. Give that file, or time both together with measure --versus.';
+  'One of the two is the second half of another pair, so it can be compared only with its own first half. Add that file, or time these two in turns with measure --versus.';
 const SIZE_OF_ANOTHER_SWEEP =
-  'It was not recorded in one sweep with the baseline, so no curve joins the two. Measure all the sizes with one --size.';
+  'It was not measured in one sweep with the baseline, so no curve joins the two. Measure all the sizes with one --size.';
 
 /** Writes the size of the change, such as "2× faster" or "1.00×, within noise". */
 function describeRatio({ speedup, verdict, unknownBecause, outcome, isOfTwoSizes }: Comparison): string {
-  if (outcome === 'unpaired') return 'no speed-up to tell';
+  if (outcome === 'unpaired') return 'no speed-up can be given';
   if (speedup === undefined) {
     const hasBadClocks = unknownBecause === 'inconsistent-clocks';
     return `no ratio, as ${hasBadClocks ? WHY_UNKNOWN[unknownBecause].reason : 'a median is zero'}`;
@@ -94,9 +98,9 @@ export function describeWorkDoubt({ work, likeness }: Comparison): string | unde
 export function describeSpeedup(comparison: Comparison | undefined): Cell {
   if (!comparison) return { text: 'baseline', tone: 'faint' };
   const { clock, doubts, verdict, isOfTwoSizes, isOfOneSweep } = comparison;
-  const ratio = describeRatio(comparison) + (clock === 'wallMs' ? ' (wall clock)' : '');
+  const ratio = describeRatio(comparison) + (clock === 'wallMs' ? ' (wall time)' : '');
   if (isOfTwoSizes) {
-    const size = isOfOneSweep ? 'another size' : 'another size, recorded apart';
+    const size = isOfOneSweep ? 'another size' : 'another size, measured apart';
     return { text: [ratio, size, ...doubts].join('; '), tone: doubts.length > 0 ? 'warning' : 'strong' };
   }
   const warnings = [describeWorkDoubt(comparison), ...doubts].filter(Boolean);
@@ -105,7 +109,7 @@ export function describeSpeedup(comparison: Comparison | undefined): Cell {
   return { text, tone: verdict === 'faster' ? 'good' : 'strong' };
 }
 
-/** Writes a pair's 99% interval, such as "1.95–2.04×". Runs that were recorded apart get none. */
+/** Writes a pair's 99% interval, such as "1.95–2.04×". Runs that were measured apart get none. */
 export function formatComparisonInterval({ paired, interval }: Comparison): string | undefined {
   if (!paired || !interval) return undefined;
   const [low, high] = interval;
@@ -132,7 +136,7 @@ function describePairOutputs({ pair }: Run, likeness: Likeness): string {
   const outputs = pair?.outputs;
   if (!outputs) return 'The outputs could not be compared: return the result from both functions.';
   if (!outputs.sameShape)
-    return 'The two outputs have different sizes, so these are not two ways to one answer.';
+    return 'The two outputs have different sizes, so the two workloads do not compute the same thing.';
   if (!outputs.relative) return 'The two outputs are equal.';
   const difference = `The outputs differ by at most ${formatOutputError(outputs)}`;
   switch (likeness) {
@@ -159,7 +163,7 @@ function listPairCaveats(run: Run, { likeness, work }: Comparison): OptionalText
 const listAspects = (comparison: Comparison, likeness: Likeness) =>
   ASPECTS.filter((aspect) => comparison.likeness[aspect] === likeness);
 
-/** Says what is known about whether two runs that were recorded apart do the same work. */
+/** Says what is known about whether two runs that were measured apart do the same work. */
 function describeWorkRecordedApart(baseline: Run, run: Run, comparison: Comparison): OptionalText {
   const { work, likeness } = comparison;
   const hasOtherCode = likeness.workload === 'different';
@@ -173,7 +177,7 @@ function describeWorkRecordedApart(baseline: Run, run: Run, comparison: Comparis
       : 'Its code differs, but the pairs among these files show that the outputs agree, to within rounding.';
   if (work !== 'unverified') return undefined;
   if (likeness.output === 'different')
-    return 'Files recorded apart hold only hashes of their outputs. These are unequal, which rounding would cause as well as a wrong answer.';
+    return 'The two were measured apart, so only the hashes of their outputs can be compared. The hashes differ, which may be due to rounding or to a wrong answer.';
   return hasOtherCode && 'Its code differs, and no output shows that it does the same task.';
 }
 
@@ -189,14 +193,14 @@ function listCaveats(baseline: Analysis, other: Analysis, comparison: Comparison
     missing.length > 0 &&
       `A fingerprint is missing, so it is unknown whether it has the baseline's ${formatEnglishList(missing)}.`,
     areBothHostBound([baseline, other], comparison.clock) &&
-      "The CPU sets the pace of both, so the ratio follows the hosts' speed as well as the code.",
+      'The CPU sets the pace of both, so the ratio depends on the speed of each CPU as well as on the code.',
     wallClockNote,
   ];
 }
 
 function describeDoubts({ name, analysis }: NamedRun): VerdictLine[] {
   return analysis.diagnosis.doubts.flatMap((doubt) =>
-    makeVerdictLine('Doubt', `${name}: ${describeFindingFact(doubt)}`, 'warning'),
+    makeVerdictLine('Doubt', `${name}: ${describeFindingFact(doubt, chooseCallNoun(analysis))}`, 'warning'),
   );
 }
 
@@ -213,7 +217,7 @@ export function describeComparison(
   const caveats = listCaveats(baseline.analysis, other.analysis, comparison);
   return [
     ...makeVerdictLine('Change', `${before} to ${after}: ${speedup.text}.`, speedup.tone),
-    ...makeVerdictLine('Noise', interval && `Timed in alternation; the 99% interval is ${interval}.`),
+    ...makeVerdictLine('Noise', interval && `Timed in turns; the 99% interval is ${interval}.`),
     ...makeVerdictLine('Why', reason && REASONS_FOR_CHANGE[reason]),
     ...caveats.flatMap((caveat) => makeVerdictLine('Note', caveat)),
     ...describeDoubts(baseline),

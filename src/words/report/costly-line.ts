@@ -3,7 +3,7 @@ import type { CostlyLine } from '../../analysis/costly-line';
 import { isBatchedProduct } from '../../analysis/findings/operator-rows';
 import type { SourceLine } from '../../recording/schema/lines';
 import type { OperatorTotal } from '../../recording/timeline';
-import { formatEnglishList, formatOperatorInputs } from './phrases';
+import { type CallNoun, formatEnglishList, formatOperatorInputs } from './phrases';
 import { formatAmount, formatCountedNoun, formatRoundedPercent } from './quantities';
 
 /** Work on CPU tensors is mentioned from this share of a line's time. */
@@ -27,7 +27,8 @@ function describeOperator(row: OperatorTotal): string | undefined {
   return row.operator && [row.operator, formatOperatorInputs(row)].filter(Boolean).join(' on ');
 }
 
-function describeShare({ why, share, waits = 1, inside, model, operator, cpuShare }: CostlyLine): string {
+function describeShare(line: CostlyLine, call: CallNoun): string {
+  const { why, share, waits = 1, inside, model, operator, cpuShare } = line;
   const percent = formatRoundedPercent(share);
   const addPlace = (text: string, place?: string) => (place ? `${text}, in ${place}` : text);
   switch (why) {
@@ -42,18 +43,19 @@ function describeShare({ why, share, waits = 1, inside, model, operator, cpuShar
     case 'waits': {
       const launches = share === cpuShare ? ', its launches included' : '';
       return addPlace(
-        `waits for the GPU ${formatTimes(waits)} and takes ${percent} of the call${launches}`,
+        `waits for the GPU ${formatTimes(waits)} and takes ${percent} of the ${call}${launches}`,
         inside,
       );
     }
   }
 }
 
-function listCounts(line: CostlyLine): string[] {
+function listCounts(line: CostlyLine, call: CallNoun): string[] {
   const { why, runs = 0, model, cpuMs, cpuTensorMs = 0, kernels = 0, kernelShare = 0, uploads, waits } = line;
+  if (why === 'slow-runs') return [];
   const isOnCpu = why !== 'gpu';
   const counts = [
-    runs > 1 && `runs ${formatTimes(runs)} a call`,
+    runs > 1 && `runs ${formatTimes(runs)} a ${call}`,
     model && describeModelCalls(model),
     isOnCpu && cpuTensorMs > MENTIONED_SHARE * cpuMs && 'computes on CPU tensors',
     kernels > 1 &&
@@ -61,13 +63,13 @@ function listCounts(line: CostlyLine): string[] {
     uploads ? `uploads ${formatTimes(uploads)}` : undefined,
     waits && why !== 'waits' && waits !== uploads ? `waits for the GPU ${formatTimes(waits)}` : undefined,
   ];
-  return why === 'slow-runs' ? [] : counts.filter((count) => typeof count === 'string');
+  return counts.filter((count) => typeof count === 'string');
 }
 
 /** Writes "train.py:30 takes 60% of the CPU's time. It runs 64 times a call: image = load(path)". */
-export function describeCostlyLine(line: CostlyLine): string {
+export function describeCostlyLine(line: CostlyLine, call: CallNoun): string {
   const subject = line.isCause ? formatPlace(line) : `The costliest line, ${formatPlace(line)},`;
-  const counts = listCounts(line);
+  const counts = listCounts(line, call);
   const doing = counts.length > 0 ? `. It ${formatEnglishList(counts)}` : '';
-  return `${subject} ${describeShare(line)}${doing}${line.text ? `: ${line.text.trim()}` : '.'}`;
+  return `${subject} ${describeShare(line, call)}${doing}${line.text ? `: ${line.text.trim()}` : '.'}`;
 }

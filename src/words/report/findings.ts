@@ -4,7 +4,13 @@ import { formatDuration, formatNumber } from '../../common/units';
 import type { Finding, FindingCode, SlowCause } from '../../analysis/findings';
 import { formatPlace, formatTimes } from './costly-line';
 import { describeCureAdvice } from './cures';
-import { BOUND_NAMES, formatOperatorInputs, formatSyncSite, joinReportSentences } from './phrases';
+import {
+  BOUND_NAMES,
+  type CallNoun,
+  formatOperatorInputs,
+  formatSyncSite,
+  joinReportSentences,
+} from './phrases';
 import {
   formatByteCount,
   formatCountedNoun,
@@ -29,7 +35,7 @@ const SLOW_OP_CAUSES: Record<SlowCause, string> = {
   recomputation: 'running the forward pass again, for gradient checkpointing',
 };
 
-function describeSlowOp(finding: Finding<'slow-op'>): string {
+function describeSlowOp(finding: Finding<'slow-op'>, call: CallNoun): string {
   const { share, cause, kernels, bytes, isCompiled, freeMiB, fallback } = finding;
   const obstacles = [
     fallback?.wideHead &&
@@ -43,10 +49,10 @@ function describeSlowOp(finding: Finding<'slow-op'>): string {
     cause === 'elementwise' &&
       bytes !== undefined &&
       `These ${formatCountedNoun(kernels, 'kernel')} move ${formatByteCount(bytes)}.`,
-    cause === 'elementwise' && isCompiled && 'The call is compiled, yet this work runs eagerly.',
+    cause === 'elementwise' && isCompiled && `Part of the ${call} is compiled, but this work is not.`,
     cause === 'recomputation' &&
       freeMiB !== undefined &&
-      `That saves memory, on a card with ${formatNumber(freeMiB / 1024)} GiB free.`,
+      `That saves memory, but ${formatNumber(freeMiB / 1024)} GiB are free.`,
     fallback &&
       `scaled_dot_product_attention fell back to plain math${obstacles.length > 0 ? `: ${obstacles.join('; ')}` : ''}.`,
   );
@@ -54,7 +60,7 @@ function describeSlowOp(finding: Finding<'slow-op'>): string {
 
 function describeFarFromLimit({ share, work, ofLimit, bound, isTrace }: Finding<'far-from-limit'>): string {
   const limit = isTrace
-    ? 'the speed that like work reaches in this trace'
+    ? 'the speed that similar work reaches in this trace'
     : `the card's limit for ${BOUND_NAMES[bound ?? 'memory']}`;
   const costliest = `${String(work.operator)} on ${formatOperatorInputs(work)}${work.layer ? `, in the layer ${work.layer}` : ''}`;
   return toPlainText(
@@ -82,8 +88,8 @@ const WAIT_FOR_SIZE = 'a boolean mask or the like, whose size only the GPU knows
 const BLOCKING_CAUSES = {
   'launch-blocking': 'CUDA_LAUNCH_BLOCKING makes every launch wait for its kernel.',
   'no-gpu-work': 'The profiler saw no kernel.',
-  'hidden-sync': 'It waits for the GPU inside.',
-  'host-work': 'The CPU does other work than launching.',
+  'hidden-sync': 'A sync holds the CPU.',
+  'host-work': 'The CPU is busy with other work than launches.',
   'many-launches': 'The GPU finishes its kernels faster than the CPU launches them.',
   'full-queue': 'The launch queue holds about 1,000 kernels, and once it is full each launch waits.',
 };
@@ -92,32 +98,32 @@ const BLOCKING_CAUSES = {
 function explainBlockedCpu({ holder, waits, kernels, busyShare }: Finding<'no-early-return'>): string {
   if (holder) return BLOCKING_CAUSES[holder];
   if (waits > 1)
-    return `It waits for the GPU ${formatCountedNoun(waits, 'time')}, so it never gets far ahead.`;
+    return `The CPU waits for the GPU ${formatCountedNoun(waits, 'time')}, so it never gets far ahead.`;
   if (kernels !== undefined)
-    return `Launching its ${formatCountedNoun(kernels, 'kernel')} takes about as long as the work.`;
+    return `Launching the ${formatCountedNoun(kernels, 'kernel')} takes about as long as the work.`;
   return joinReportSentences(
     busyShare !== undefined && `The GPU is busy for ${formatRoundedPercent(busyShare)} of that time.`,
-    "The file does not show what held the CPU. The torch probe's timeline does.",
+    'The file does not show what held the CPU. The PyTorch probe records that.',
   );
 }
 
 const describeOtherCpuWork = (ms: number) =>
-  `, while the CPU spends ${formatDuration(ms)} on other work than launching`;
+  `, while the CPU spends ${formatDuration(ms)} on other work than launches`;
 
 /** Says why the GPU is idle, as the end of the sentence "The GPU is idle for 60% of the time". */
-function explainIdleGpu(finding: Finding<'gpu-idle'>): string {
+function explainIdleGpu(finding: Finding<'gpu-idle'>, call: CallNoun): string {
   switch (finding.reason) {
     case 'kernels': {
       const kernels = finding.kernels ? formatCountedNoun(finding.kernels, 'kernel') : 'its kernels';
       const slowHost = finding.mean?.isSlow
-        ? `. This host launches slowly: ${formatDuration(finding.mean.launchMs)} a kernel, where 5 to 50 µs is usual`
+        ? `. This machine launches slowly: ${formatDuration(finding.mean.launchMs)} a kernel, where 5 to 50 µs is usual`
         : '';
       return `: it runs ${kernels} faster than the CPU can launch them${slowHost}`;
     }
     case 'optimizer':
       return `, while the optimizer launches ${formatCountedNoun(finding.kernels, 'small kernel')}, one tensor at a time`;
     case 'fixed-cost':
-      return ': the CPU pays the fixed cost of a compiled call, such as its guards, for very little work';
+      return ': the CPU pays the fixed cost of a compiled function, such as its guards, for very little work';
     case 'replays':
       return ', while the CPU prepares and starts the replays of its graph';
     case 'allocator':
@@ -134,7 +140,7 @@ function explainIdleGpu(finding: Finding<'gpu-idle'>): string {
       return ', while a DataLoader with no workers prepares the batch';
     case 'loader-workers':
       return finding.areStarted
-        ? ', while a DataLoader starts its workers in every call, and waits for them'
+        ? `, while a DataLoader starts its workers in every ${call}, and waits for them`
         : ", while the CPU waits for a DataLoader's workers";
     case 'own-code':
       return describeOtherCpuWork(finding.otherMs);
@@ -152,26 +158,26 @@ function describeWaitPlace({ site, siteWaitMs, isScaler }: Finding<'hidden-sync'
   return `: ${part}${formatSyncSite(site)}`;
 }
 
-function describeHiddenSync(finding: Finding<'hidden-sync'>): string {
+function describeHiddenSync(finding: Finding<'hidden-sync'>, call: CallNoun): string {
   const time = `${formatDuration(finding.waitMs)} of ${formatDuration(finding.totalMs)}`;
   const kindName = finding.isForSize ? WAIT_FOR_SIZE : finding.kind && WAIT_KINDS[finding.kind];
   const kind = kindName ? `, in ${kindName}` : '';
   const whyHarmless = finding.isOutOfReach
-    ? 'The wait belongs to the library, and removing it'
-    : 'The GPU works all the while, so removing the wait';
+    ? 'The sync belongs to a library, and removing it'
+    : 'The GPU works all the while, so removing the sync';
   return joinReportSentences(
-    `The CPU waits for the GPU inside the call for ${time}${kind}${describeWaitPlace(finding)}.`,
-    finding.isOfWeights && "The model's own weights are uploaded in every call.",
+    `The CPU waits for the GPU inside the ${call} for ${time}${kind}${describeWaitPlace(finding)}.`,
+    finding.isOfWeights && `The model's own weights are uploaded in every ${call}.`,
     finding.isTrace && UNDER_A_PROFILER,
     !finding.isWaste && `${whyHarmless} saves ${formatUpperBoundPercent(finding.share)} at most.`,
   );
 }
 
-function describePythonLoop(finding: Finding<'python-loop'>): string {
+function describePythonLoop(finding: Finding<'python-loop'>, call: CallNoun): string {
   const { start, rounds, hides, kernels, waits, isForSize, share } = finding;
   const repetition = hides
-    ? `${formatPlace(start)} hides a loop: it calls ${hides.name} ${formatTimes(rounds)} a call`
-    : `The loop at ${formatPlace(start)} runs ${formatTimes(rounds)} a call`;
+    ? `${formatPlace(start)} hides a loop: it calls ${hides.name} ${formatTimes(rounds)} a ${call}`
+    : `The loop at ${formatPlace(start)} runs ${formatTimes(rounds)} a ${call}`;
   const kernelsInRound = Math.round(kernels / rounds);
   return toPlainText(
     joinReportSentences(
@@ -179,7 +185,7 @@ function describePythonLoop(finding: Finding<'python-loop'>): string {
       kernelsInRound > 0
         ? `Each round launches ${formatCountedNoun(kernelsInRound, 'kernel')} on work that is too small for the GPU,`
         : 'Each round does very little,',
-      `and together they take ${formatRoundedPercent(share)} of the call.`,
+      `but together the rounds take ${formatRoundedPercent(share)} of the ${call}.`,
     ),
   );
 }
@@ -187,70 +193,72 @@ function describePythonLoop(finding: Finding<'python-loop'>): string {
 /** What was found. A finding that has no cure may add advice on how to measure better. */
 type FindingSentences = string | { fact: string; advice: string };
 
-const FINDING_SENTENCES: { [Code in FindingCode]: (finding: Finding<Code>) => FindingSentences } = {
+const FINDING_SENTENCES: {
+  [Code in FindingCode]: (finding: Finding<Code>, call: CallNoun) => FindingSentences;
+} = {
   'inconsistent-clocks': ({ longer, longerMs, wallMs }) =>
-    `${longer === 'eventMs' ? 'The events span' : 'The call held the CPU for'} ${formatDuration(longerMs)}, but the wall time around it is only ${formatDuration(wallMs)}. No ratio can be drawn from this file.`,
+    `${longer === 'eventMs' ? 'The event' : 'The submit'} time is ${formatDuration(longerMs)}, but the wall time around it is only ${formatDuration(wallMs)}. This file cannot be compared with another.`,
   'no-gpu-work': () => 'No kernel, copy or fill ran: the model or its input is still on the CPU.',
   'missed-work': ({ eventMs, wallMs, isSeen }) =>
-    `The events span ${formatDuration(eventMs)}, but the device was idle only after ${formatDuration(wallMs)}: they did not cover all the work, which ${isSeen ? 'runs on another stream or GPU' : 'may run on another stream'}.`,
+    `The event time is ${formatDuration(eventMs)}, but the GPU finished only after ${formatDuration(wallMs)}. The events missed some work, which ${isSeen ? 'runs on another stream or GPU' : 'may run on another stream'}.`,
   'output-differs': () =>
-    "The timed calls' output differs from a synchronous reference, so the times may be those of wrong work.",
+    'The output of the timed runs differs from that of a synchronous call, so they may have timed wrong work.',
   'launch-blocking': () => 'CUDA_LAUNCH_BLOCKING was set, so every launch waited for its kernel.',
   'shared-gpu': ({ others }) =>
-    `${formatCountedNoun(others, 'other process', 'other processes')} had the GPU open, and runs had to wait for their turn: work from there is counted in these times.`,
+    `${formatCountedNoun(others, 'other process', 'other processes')} had the GPU open. The runs had to wait for their turn, and these times include that waiting.`,
   profiled: ({ isTrace }) =>
     isTrace
       ? {
-          fact: 'All of these figures were taken under a profiler, which slows every launch and so inflates idle time and delays.',
-          advice: 'A trace holds no CUDA event timing: for figures to publish, run measure.',
+          fact: 'All of these figures were taken under a profiler, which slows every launch. So the GPU idles longer than it usually would.',
+          advice: 'For times that you can publish, run measure.',
         }
-      : 'These runs were made for a profiler, whose overhead inflates the times.',
+      : 'These runs were made under a profiler, which makes them slower.',
   'cold-start': ({ setUpMs, isAllCold }) =>
     joinReportSentences(
-      `The first ${formatDuration(setUpMs)} of the trace hold first-call set-up: libraries start, and kernels are loaded or compiled.`,
+      `The first ${formatDuration(setUpMs)} of the trace are set-up: libraries start, and kernels are loaded or compiled.`,
       isAllCold
-        ? 'No warm call follows, so the idle time shows nothing.'
-        : 'The later calls are judged by themselves.',
+        ? 'No warm step follows, so the idle time means nothing.'
+        : 'Only what follows the set-up is judged.',
     ),
   'not-finite': ({ holds }) =>
     holds === 'nan'
-      ? 'The result holds NaN, so the timing may be of garbage, which draws less power and can run faster.'
+      ? 'The result holds NaN. Work on NaN draws less power, so it can run faster than work on real values.'
       : {
-          fact: 'The result holds infinity, so the timing may be of garbage.',
+          fact: 'The result holds infinity, so the runs may have timed work on broken values.',
           advice:
             'A mask holds it on purpose. Otherwise look for an overflow, or for inputs that the call overwrites.',
         },
   compiling: ({ cause, isSearching }) =>
-    `${cause === 'triton' && isSearching ? "Triton's autotuner searches again" : RECOMPILATIONS[cause]} inside the timed calls.`,
-  'slow-tail': ({ slowRuns, runs, every, slowMs, medianMs, meanMs, where }) =>
+    `${cause === 'triton' && isSearching ? "Triton's autotuner searches again" : RECOMPILATIONS[cause]} inside the timed runs.`,
+  'slow-tail': ({ slowRuns, runs, every, slowMs, medianMs, meanMs, where }, call) =>
     joinReportSentences(
       `${slowRuns} of ${formatCountedNoun(runs, 'run')}${every ? `, one in every ${every},` : ''} took about ${formatDuration(slowMs)}, ${formatNumber(slowMs / medianMs, undefined, 2)} times the median.`,
-      `The mean is ${formatDuration(meanMs)}, so the rate that is sustained is ${formatNumber(1000 / meanMs)} calls a second, not ${formatNumber(1000 / medianMs)}.`,
+      `The mean is ${formatDuration(meanMs)}, so you get ${formatNumber(1000 / meanMs)} ${call}s a second, not ${formatNumber(1000 / medianMs)}.`,
       where && (where === 'cpu' ? 'The CPU stalls in those runs.' : 'The GPU takes longer in those runs.'),
     ),
   'debug-mode': () =>
     'Anomaly detection is on: it saves a stack for every operation, and waits to check every gradient.',
   'python-loop': describePythonLoop,
-  'cpu-tensors': ({ line, share }) =>
+  'cpu-tensors': ({ line, share }, call) =>
     toPlainText(
-      `PyTorch computes on CPU tensors for ${formatRoundedPercent(share)} of the call while the GPU waits, mostly at ${formatPlace(line)}.`,
+      `PyTorch computes on CPU tensors for ${formatRoundedPercent(share)} of the ${call} while the GPU waits, mostly at ${formatPlace(line)}.`,
     ),
-  'gpu-idle': (finding) =>
+  'gpu-idle': (finding, call) =>
     joinReportSentences(
-      `The GPU is idle for ${formatRoundedPercent(finding.idleShare)} of the time${explainIdleGpu(finding)}.`,
+      `The GPU is idle for ${formatRoundedPercent(finding.idleShare)} of the time${explainIdleGpu(finding, call)}.`,
       finding.isTrace && UNDER_A_PROFILER,
     ),
   'hidden-sync': describeHiddenSync,
-  'autograd-on': ({ isTraining, callMiB }) =>
+  'autograd-on': ({ isTraining, callMiB }, call) =>
     joinReportSentences(
       'The result carries an autograd graph and no backward pass ran, so activations are kept for nothing.',
       isTraining && 'A module is in training mode.',
-      callMiB !== undefined && `The call takes ${formatNumber(callMiB)} MiB.`,
+      callMiB !== undefined && `The ${call} takes ${formatNumber(callMiB)} MiB of GPU memory.`,
     ),
   'slow-op': describeSlowOp,
   'far-from-limit': describeFarFromLimit,
-  'too-short': ({ eventMs, gpuMs, kernelsMs, batchMs }) => {
-    const fact = `The events span only ${formatDuration(eventMs)}, much of which is the launch.`;
+  'too-short': ({ eventMs, gpuMs, kernelsMs, batchMs }, call) => {
+    const fact = `The event time is only ${formatDuration(eventMs)}, much of which is the launch.`;
     if (gpuMs !== undefined)
       return `${fact} With the launch hidden, the GPU alone takes ${formatDuration(gpuMs)}, which is the time to quote.`;
     const estimate =
@@ -259,23 +267,27 @@ const FINDING_SENTENCES: { [Code in FindingCode]: (finding: Finding<Code>) => Fi
         : `Under the profiler, the kernels take ${formatDuration(kernelsMs)}.`;
     return {
       fact: joinReportSentences(fact, estimate),
-      advice: 'Measure again with this version, which times the GPU alone.',
+      advice: `Put more work in one ${call}, or quote the time of the GPU alone if measure can take it.`,
     };
   },
-  'no-early-return': (finding) =>
-    `The call held the CPU for ${formatDuration(finding.submitMs)}, with ${formatDuration(finding.eventMs)} between the events, so a timer without a sync ${finding.timersAgree ? 'happens to agree' : 'misses little'} here; do not count on it. ${explainBlockedCpu(finding)}`,
+  'no-early-return': (finding, call) =>
+    joinReportSentences(
+      `The ${call} held the CPU for ${formatDuration(finding.submitMs)}, and its event time is ${formatDuration(finding.eventMs)}.`,
+      `So a timer with no sync ${finding.timersAgree ? 'happens to agree' : 'misses little'} here, but do not count on that.`,
+      explainBlockedCpu(finding),
+    ),
   'few-samples': ({ runs, enough }) => ({
-    fact: `With ${formatCountedNoun(runs, 'timed run')}, the median may be chance.`,
+    fact: `With ${formatCountedNoun(runs, 'timed run')}, the median is uncertain.`,
     advice: `Take at least ${enough}: raise --samples or --budget.`,
   }),
   drift: ({ earlyMs, lateMs, cause, isOfCpu, voidsMedian }) => ({
     fact: voidsMedian
-      ? `The timed runs took ${formatDuration(earlyMs)}, but the calls straight after them only ${formatDuration(lateMs)}, so the median is of a warm-up.`
+      ? `The timed runs took ${formatDuration(earlyMs)}, but the calls straight after them took only ${formatDuration(lateMs)}. So the runs were still warming up.`
       : `The median moved from ${formatDuration(earlyMs)} in the first third of the runs to ${formatDuration(lateMs)} in the last.`,
     advice: cause
       ? 'The warm-up was too short: raise --warmup.'
       : isOfCpu
-        ? 'The CPU sets the pace, and its time varies: look for other load on the host, or for work that grows.'
+        ? 'The CPU sets the pace, and its time varies: look for other load on the machine, or for work that grows.'
         : 'The GPU may be heating up, or the work growing: raise --warmup until the times settle.',
   }),
   noisy: ({ lowMs, highMs, isMiddle, voidsMedian }) => ({
@@ -290,23 +302,24 @@ const FINDING_SENTENCES: { [Code in FindingCode]: (finding: Finding<Code>) => Fi
       'Restart Python before each measurement, or compare two functions at once with measure(a, versus=b).',
   }),
   throttled: ({ slowed, readings, reasons }) => ({
-    fact: `The GPU lowered its clocks in ${slowed} of ${formatCountedNoun(readings, 'reading')} (${reasons.join(', ')}). The times hold for this card under sustained load.`,
-    advice: 'Before comparing, check its cooling and power limit, or lock its clocks.',
+    fact: `The GPU lowered its clock speeds in ${slowed} of ${formatCountedNoun(readings, 'reading')} (${reasons.join(', ')}). The times hold for this card under sustained load.`,
+    advice: 'Before comparing, check its cooling and power limit, or lock its clock speeds.',
   }),
 };
 
-function writeSentences(finding: Finding): { fact: string; advice?: string } {
+function writeSentences(finding: Finding, call: CallNoun): { fact: string; advice?: string } {
   // TypeScript cannot see that the entry for a finding's code takes that same finding.
-  const write = FINDING_SENTENCES[finding.code] as (finding: Finding) => FindingSentences;
-  const sentences = write(finding);
+  const write = FINDING_SENTENCES[finding.code] as (finding: Finding, call: CallNoun) => FindingSentences;
+  const sentences = write(finding, call);
   return typeof sentences === 'string' ? { fact: sentences } : sentences;
 }
 
 /** Says what was found, and nothing of what to do. */
-export const describeFindingFact = (finding: Finding): string => writeSentences(finding).fact;
+export const describeFindingFact = (finding: Finding, call: CallNoun): string =>
+  writeSentences(finding, call).fact;
 
 /** Says what was found, and then what to do. */
-export function describeFindingWithAdvice(finding: Finding): string {
-  const { fact, advice } = writeSentences(finding);
-  return joinReportSentences(fact, advice, finding.cure && describeCureAdvice(finding.cure));
+export function describeFindingWithAdvice(finding: Finding, call: CallNoun): string {
+  const { fact, advice } = writeSentences(finding, call);
+  return joinReportSentences(fact, advice, finding.cure && describeCureAdvice(finding.cure, call));
 }

@@ -1,7 +1,7 @@
 // The sentences that only the HTML page has: the notes under its charts and bars.
 import type { GpuShares, OperatorShare } from '../../analysis/gpu-shares';
 import type { LowRateExcuse, RooflineReading } from '../../analysis/roofline-reading';
-import { BOUND_NAMES, formatOperatorInputs, joinReportSentences } from './phrases';
+import { BOUND_NAMES, type CallNoun, formatOperatorInputs, joinReportSentences } from './phrases';
 import {
   formatAmount,
   formatCountedNoun,
@@ -11,24 +11,22 @@ import {
 } from './quantities';
 
 export const PAGE_NOTES = {
-  bars: 'Bars are medians; whiskers run from the minimum to the 95th percentile.',
-  noSamples: 'The file holds statistics only, so there are no samples to plot.',
+  bars: 'Bars are medians; whiskers reach from the minimum to the 95th percentile.',
+  noSamples: 'The file holds statistics only, so there are no runs to plot.',
   noSweep:
-    'There is no plot against size: that needs runs on one GPU that were measured together with --size, and whose names differ only in their numbers.',
+    'There is no plot against size: that needs sizes that one --size measured together on one GPU, and whose names differ only in their numbers.',
   rooflineAxes:
     'Each dot is an operation, sized by its time. It lies further right if it does more arithmetic for each byte that it reads or writes, and higher if it runs faster.',
   roofs:
-    "The slope is the limit of the card's memory, and a flat line is its limit in one precision, whose dots have the same colour. A red ring marks work that is both far below its limit and a large part of the call.",
+    "The slope is the limit of the card's memory, and a flat line is its limit in one precision, whose dots have the same colour. A red ring marks work that is both far below its limit and a large part of the time.",
   noRoofs: "There is no line for the card's limit: that needs a measurement on a GPU that nothing else uses.",
-  lanes:
-    'One call from start to end, under the profiler, which slows the CPU. The darker a lane, the more it idles.',
   unfoldResult: 'Where its time goes',
   unfoldFigures: 'Clocks, memory, settings and the machine',
   copyCode: 'One click selects all the lines, ready to copy.',
   swipe: 'Swipe sideways for the other columns.',
   noFindings: 'None.',
   footer:
-    'Written by gpu-timing-explainer. Spread is the width of the middle half of the samples, as a share of their median.',
+    'Written by gpu-timing-explainer. Spread is the width of the middle half of the runs, as a share of their median.',
 };
 
 export const LANE_KEYS = {
@@ -38,6 +36,9 @@ export const LANE_KEYS = {
   working: 'GPU working',
   earlier: 'still on earlier steps',
 };
+
+export const describeLanes = (call: CallNoun) =>
+  `One ${call} from start to end, under the profiler, which slows the CPU. The darker a lane, the more it idles.`;
 
 /** A measurement's idle share is of its timed runs, whose proportions differ from those of the lanes. */
 export function describeIdleShare(share: number, isOfTimedRuns: boolean): string {
@@ -58,7 +59,7 @@ export function describeListing(litBy: 'cpu' | 'gpu', isTraced: boolean, hasRest
 
 export const LOW_RATE_EXCUSES: Record<LowRateExcuse, string> = {
   short: 'low, but too brief to reach it',
-  cheap: 'low, but too little of the call to matter',
+  cheap: 'low, but too little of the time to matter',
 };
 
 /** Says what the roofline means for this call. `number` is that of the operation's dot. */
@@ -69,7 +70,7 @@ export function describeRooflineReading({ kind, operation }: RooflineReading, nu
     case 'far':
       return `${reach}, so the same work could run several times faster with another shape, layout or kernel.`;
     case 'starved':
-      return 'The GPU waits for the CPU in this call, so raising these dots would gain little until that is cured.';
+      return 'The GPU waits for the CPU here, so raising these dots would gain little until that is cured.';
     case 'elsewhere':
       return "Most of the GPU's time goes to work that has no dot, so raising these dots would gain little.";
     case 'needs-half':
@@ -99,10 +100,10 @@ export const describeOwnTime = (shareWithInner: number) =>
   `Its own work only. With the layers inside it, it takes ${formatPrecisePercent(shareWithInner)}.`;
 
 export const describeRepeatedRuns = (count: number) =>
-  `Not drawn: ${formatCountedNoun(count, 'more recording')} of a variant that has a bar.`;
+  `Not drawn: ${formatCountedNoun(count, 'more measurement')} of a variant that already has a bar.`;
 
 export function describeSamplesOffAxis(count: number, slowestMs: number): string {
-  return `Off the axis: ${formatAmount(count)} slower, up to ${formatPreciseDuration(slowestMs)}.`;
+  return `Off the axis: ${formatCountedNoun(count, 'slower run')}, up to ${formatPreciseDuration(slowestMs)}.`;
 }
 
 export const describeSteadyMemoryClock = (mhz: number) =>

@@ -1,4 +1,5 @@
 // Phrases that several of the report's sentences share, and the helpers that join them.
+import type { Finding } from '../../analysis/findings';
 import { toPlainText } from '../../common/plain-text';
 import type { Run } from '../../recording/run';
 import type { SyncSite } from '../../recording/schema/lines';
@@ -6,6 +7,18 @@ import type { OutputDifference } from '../../recording/schema/trials';
 import type { OperatorTotal } from '../../recording/timeline';
 import type { OptionalText } from './lines';
 import { formatAmount, formatPrecisePercent } from './quantities';
+
+/** What the sentences call the thing that was timed. */
+export type CallNoun = 'call' | 'step';
+
+/** The analysis of a measurement, which has a `run`, or of a trace, which has none. */
+export interface AnyAnalysis {
+  findings: Finding[];
+  run?: Run;
+}
+
+/** A function is timed by the call. A script and a trace have steps. */
+export const chooseCallNoun = ({ run }: AnyAnalysis): CallNoun => (run && !run.script ? 'call' : 'step');
 
 /** The two things that can limit an operation's speed. */
 export const BOUND_NAMES = { compute: 'arithmetic', memory: 'memory' };
@@ -49,7 +62,7 @@ export function formatSizeName({ workload: { size, items } }: Run): string {
 /** Writes where the CPU waits for the GPU, such as "item() in GradScaler.step at train.py:30". */
 export function formatSyncSite({ file, line, inside, call }: SyncSite): string {
   const within = inside !== undefined && inside !== call ? ` in ${inside}` : '';
-  return toPlainText(`${call ? `${call}()` : 'a wait'}${within} at ${file}:${line}`);
+  return toPlainText(`${call ? `${call}()` : 'a sync'}${within} at ${file}:${line}`);
 }
 
 /** Writes "1.5% of their size". A file with no `scale` measured the error against the largest value. */

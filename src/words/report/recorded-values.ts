@@ -14,10 +14,10 @@ export const UNKNOWN_GPU: Cell = { text: 'unknown (give --gpu-name)', tone: 'fai
 export const UNTRUSTED_PEAKS: Cell = { text: 'no: the GPU was shared', tone: 'warning' };
 
 const WHY_NO_GPU_CLOCK = new Map([
-  ['sync', 'the call waits for the GPU inside'],
+  ['sync', 'the call has a sync inside'],
   ['full-queue', 'the launches fill the queue'],
   ['missed-work', 'work runs on a stream that does not wait for the timed one'],
-  ['held', 'the call waits for the GPU, or fills the queue'],
+  ['held', 'the call has a sync inside, or fills the queue'],
   ['launch-blocking', 'every launch blocks'],
   ['profiled', 'a profiler was running'],
   ['no-time', 'the call is too long for the --budget'],

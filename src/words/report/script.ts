@@ -7,16 +7,16 @@ import { joinReportSentences } from './phrases';
 import { formatCountedNoun, formatRoundedPercent } from './quantities';
 
 const BORDERS = {
-  optimizer: 'From one optimizer step to the next',
-  loop: 'One round of the loop',
-  line: 'From one run of the given line to the next',
+  optimizer: 'A step lasts from one optimizer.step() to the next',
+  loop: 'A step is one round of the loop',
+  line: 'A step begins at the line that you gave',
 };
 
 export function describePace({ run: { freeMs }, slowTail }: Analysis): string | undefined {
   if (!freeMs) return undefined;
   const steps = formatCountedNoun(freeMs.samples?.length ?? 0, 'step');
   const mean = slowTail ? `, but ${formatDuration(slowTail.meanMs)} on average` : '';
-  return `${formatDuration(freeMs.median)} a step, as the loop runs free (median of ${steps})${mean}.`;
+  return `${formatDuration(freeMs.median)} (median of ${steps}, as the loop runs freely)${mean}.`;
 }
 
 export function describeScript({ run: { script, freeMs, wallMs }, slowSteps }: Analysis): VerdictLine[] {
@@ -25,10 +25,10 @@ export function describeScript({ run: { script, freeMs, wallMs }, slowSteps }: A
   const stepText = joinReportSentences(
     `${BORDERS[border]}${step ? `, at ${formatPlace(step)}` : ''}.`,
     freeMs
-      ? `With a sync between steps, one takes ${formatDuration(wallMs.median)}.`
+      ? `With a sync between steps, a step takes ${formatDuration(wallMs.median)}.`
       : 'The script ended early, so its steps were timed only with a sync between them.',
     slowSteps &&
-      `${formatCountedNoun(slowSteps.slowRuns, 'slow step')} took about ${formatDuration(slowSteps.slowMs)}, as one with validation or a checkpoint does. With those, the mean is ${formatDuration(slowSteps.meanMs)}.`,
+      `${formatCountedNoun(slowSteps.slowRuns, 'slow step')} took about ${formatDuration(slowSteps.slowMs)}, perhaps for validation or a checkpoint. They bring the mean to ${formatDuration(slowSteps.meanMs)}.`,
   );
   const ranksText = joinReportSentences(
     `This is rank 0 of ${String(ranks)}.`,
@@ -36,7 +36,7 @@ export function describeScript({ run: { script, freeMs, wallMs }, slowSteps }: A
       `Collectives, such as the all-reduce, are under way for ${formatRoundedPercent(collectiveShare)} of the profiled step.`,
   );
   return [
-    ...makeVerdictLine('Step', stepText),
+    ...makeVerdictLine('Script', stepText),
     ...makeVerdictLine('Ranks', ranks !== undefined && ranksText),
   ];
 }

@@ -34,7 +34,7 @@ function describeShape({ members, shape, of: quantity, turn, rise }: Curve): str
     case 'grows':
       return `It is still rising at ${formatSize(turn)}, with ${compareWith(smallest)}.`;
     case 'levelsOff':
-      return `It has ${compareWith(smallest)}, and a larger one gains ${gain} at most.`;
+      return `It has ${compareWith(smallest)}, and a larger size gains ${gain} at most.`;
     case 'flat':
     case 'holds':
       return `From ${formatSize(smallest)} to ${formatSize(turn)}, the ${quantity} grows by ${gain} at most.`;
@@ -70,11 +70,11 @@ function describeWinner({ outcome, leaders }: Ranking, names: string[], first: s
     case 'won':
       return `${first}.`;
     case 'shared':
-      return `${formatEnglishList(names.slice(0, leaders))}, which noise cannot part. First is ${first}.`;
+      return `${formatEnglishList(names.slice(0, leaders))}, which are level within noise. First is ${first}.`;
     case 'tie':
       return `No clear winner: noise could explain the gaps. First is ${first}.`;
     case 'unlike':
-      return `No winner: they do not all do the same job. First is ${first}.`;
+      return `No winner: they do not all do the same work. First is ${first}.`;
     case 'unpaired':
       return `No winner: ${first}, is the second half of another pair. Add the file of its first half.`;
   }

@@ -15,6 +15,6 @@ export function describeFailedCheck(origin: string, percent: number, comparison:
 
 export function describeUndecidedCheck(origin: string, percent: number, comparison: Comparison): string {
   if (comparison.isOfTwoSizes) return `Warning: no baseline has the size of ${origin}, so it is not judged.`;
-  const advice = comparison.paired ? 'More --samples may tell.' : 'Time both with measure --versus.';
+  const advice = comparison.paired ? 'More --samples may tell.' : 'Time both in turns with measure --versus.';
   return `Warning (noise-unknown): cannot tell whether ${describeSlowdown(origin, percent, comparison)} ${advice}`;
 }

@@ -7,7 +7,7 @@ import { hasNotableUncountedWork, type Rates } from '../../analysis/roofline';
 import { toPlainText } from '../../common/plain-text';
 import { formatDuration, formatNumber, roundToWholePercents } from '../../common/units';
 import { makeVerdictLine, type OptionalText, type VerdictLine } from './lines';
-import { BOUND_NAMES, formatOperatorInputs, joinReportSentences } from './phrases';
+import { BOUND_NAMES, type CallNoun, formatOperatorInputs, joinReportSentences } from './phrases';
 import { formatByteCount, formatRoundedPercent } from './quantities';
 
 /** To stay short, a line lists at most this many parts, and none with a smaller share than this. */
@@ -84,32 +84,33 @@ function describeRates({ tflops = 0, gbPerSecond = 0, ofLimit, bound }: Partial<
   return `${formatRoundedPercent(ofLimit)} of the card's limit, bound by ${BOUND_NAMES[bound]} (${rates[bound]})`;
 }
 
-function describeCallRates(limit: NonNullable<GpuShares['limit']>): string {
+function describeCallRates(limit: NonNullable<GpuShares['limit']>, call: CallNoun): string {
   const arithmetic = limit.flops > 0 ? `does ${formatNumber(limit.flops / 1e9)} GFLOP and ` : '';
   return joinReportSentences(
-    `The call ${arithmetic}moves ${formatByteCount(limit.bytes)}: ${describeRates(limit)}.`,
+    `The ${call} ${arithmetic}moves ${formatByteCount(limit.bytes)}: ${describeRates(limit)}.`,
     hasNotableUncountedWork(limit) &&
       `That leaves out work whose size we cannot count, which takes ${formatRoundedPercent(limit.uncountedShare)} of the GPU's time.`,
   );
 }
 
-function describeLimit({ limit, operators: [costliest] }: GpuShares): string {
+function describeLimit({ limit, operators: [costliest] }: GpuShares, call: CallNoun): string {
   return joinReportSentences(
-    limit && describeCallRates(limit),
+    limit && describeCallRates(limit, call),
     costliest?.gbPerSecond !== undefined &&
-      `Its costliest work, ${costliest.name}, runs at ${describeRates(costliest)}.`,
+      `The costliest work, ${costliest.name}, runs at ${describeRates(costliest)}.`,
   );
 }
 
 export function describeWhereTimeGoes(
   breakdown: Breakdown,
   analysis: GpuShares & { diagnosis: Diagnosis },
+  call: CallNoun,
 ): VerdictLine[] {
   return [
     ...makeVerdictLine('GPU', describeGpuTime(breakdown, analysis.diagnosis)),
     ...makeVerdictLine('Work', describeOperators(analysis)),
     ...makeVerdictLine('Layer', describeLayers(analysis)),
-    ...makeVerdictLine('Limit', describeLimit(analysis)),
+    ...makeVerdictLine('Limit', describeLimit(analysis, call)),
     ...makeVerdictLine('Phases', describePhases(analysis)),
     ...makeVerdictLine('CPU', describeCpuTime(breakdown)),
   ];

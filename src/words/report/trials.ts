@@ -41,7 +41,7 @@ const WHY_NO_WINNER: Record<Exclude<TuningOutcome, 'won'>, string> = {
     'Nothing was tried: no cure could run. The workload must allow being built twice in one process.',
   unverified:
     'None: a cure was faster, but its output could not be checked. Return a result that repeats, holds only data, and keeps classes and counts as integers.',
-  'none-helped': 'Nothing helped: no cure that was tried is clearly faster with the same output.',
+  'none-helped': 'Nothing helped: no cure that was tried is clearly faster and keeps the output.',
 };
 
 const formatFactor = (ratio: number) => `${ratio < 10 ? ratio.toFixed(2) : formatNumber(ratio)}×`;
@@ -76,13 +76,13 @@ function describeWinnerCosts({ setupSeconds, memoryMiB }: TimedTrial): string {
 /** Names the best cure for a user who cannot accept the winner's rounding. */
 function describeBestExactCure(trials: Trial[]): string {
   const exact = trials.filter(isTimed).find((trial) => trial.isBestExact);
-  if (!exact) return 'No cure gained with an equal output.';
-  return `The best cure with an equal output is ${exact.name}: ${formatFactor(exact.speedup)} faster in its trial.`;
+  if (!exact) return 'No cure that was faster left the output exactly equal.';
+  return `The best cure that leaves the output exactly equal is ${exact.name}: ${formatFactor(exact.speedup)} faster in its trial.`;
 }
 
 function explainHowToPaste({ reusable, lines }: TimedTrial): string {
   if (!reusable)
-    return 'Tune again for lines to paste. Those that an older version ran are unsafe, or use private parts of PyTorch.';
+    return 'Tune again to get lines to paste. The lines in this file are unsafe, or use private parts of PyTorch.';
   const isUsed = (name: string) =>
     lines.some((line) => new RegExp(`^(for each_model in |def )?${name}\\b`).test(line));
   const meanings = Object.entries(NAMES_IN_PASTED_CODE)
@@ -94,7 +94,7 @@ function explainHowToPaste({ reusable, lines }: TimedTrial): string {
 function explainLackOfWinner(trials: Trial[]): OptionalText {
   const unconfirmed = findFastestGain(trials);
   if (unconfirmed)
-    return `None yet. ${unconfirmed.name} read ${formatFactor(unconfirmed.speedup)}, but the tuning was stopped before it was measured again.`;
+    return `None yet. ${unconfirmed.name} was ${formatFactor(unconfirmed.speedup)} faster, but the tuning was stopped before it was measured again.`;
   const outcome = judgeTuningOutcome(trials);
   return outcome !== 'won' && WHY_NO_WINNER[outcome];
 }
@@ -126,7 +126,10 @@ export function describeTrialSpeedup({ outcome, speedup, isWinner }: TimedTrial)
   if (outcome === 'faster')
     return { text: `${formatFactor(speedup)} faster`, tone: isWinner ? 'good' : 'strong' };
   if (outcome === 'slower') return { text: `${formatFactor(1 / speedup)} slower` };
-  return { text: `${formatFactor(speedup)}, ${outcome === 'no-gain' ? 'no gain' : 'barred'}`, tone: 'faint' };
+  return {
+    text: `${formatFactor(speedup)}, ${outcome === 'no-gain' ? 'no gain' : 'ruled out'}`,
+    tone: 'faint',
+  };
 }
 
 export function describeTrialOutput({ output, outputs, error = 1 }: TimedTrial): Cell {

@@ -9,7 +9,7 @@ import type { Run } from '../../recording/run';
 import { describeAnswer } from './diagnosis';
 import { describeFindingFact, describeFindingWithAdvice } from './findings';
 import { type Cell, makeVerdictLine, type OptionalText, type VerdictLine } from './lines';
-import { joinReportSentences } from './phrases';
+import { type CallNoun, chooseCallNoun, joinReportSentences } from './phrases';
 import { formatCountedNoun, formatRoundedPercent } from './quantities';
 import { describePace, describeScript } from './script';
 import { describeWhereTimeGoes } from './time';
@@ -20,7 +20,7 @@ const SMALLEST_FACTOR_WRITTEN = 1.5;
 const FULL_QUEUE = 'The launch queue is full, so each launch waits for a kernel to end.';
 const IDLE_UNDER_PROFILER = 'The GPU idles between launches, but no more than a profiler explains.';
 const TRUST_IN_A_TRACE =
-  'The shape, but not the times: a profiler slows the CPU. For figures to publish, run measure.';
+  'The proportions, but not the times: a profiler slows the CPU. For times that you can publish, run measure.';
 
 /** Writes "median of 50 runs, warm cache". */
 function describeMethod(run: Run): string {
@@ -34,7 +34,7 @@ function describeCallTime({ run, clock, lesson, slowTail, breakdown }: Analysis)
   const time = formatDuration(clock.median);
   const method = describeMethod(run);
   if (lesson.kind === 'missed-work')
-    return `${time} on the wall clock (${method}). The events see only ${formatDuration(run.eventMs.median)}.`;
+    return `${time} of wall time (${method}). The event time is only ${formatDuration(run.eventMs.median)}.`;
   if (lesson.kind === 'too-short' && run.gpuMs) {
     const aloneTime = run.gpuMs.median === 0 ? '0' : formatDuration(run.gpuMs.median);
     const busyTime = breakdown?.busyMs ? formatDuration(breakdown.busyMs) : aloneTime;
@@ -48,53 +48,63 @@ function describeCallTime({ run, clock, lesson, slowTail, breakdown }: Analysis)
 }
 
 /** Says what time.perf_counter() around the call would show without torch.cuda.synchronize(). */
-function describeUnsyncedTimer({ run, clock, lesson, timer, diagnosis }: Analysis): OptionalText {
-  // In a loop that runs free, such a timer reads whatever the queue lets it.
+function describeUnsyncedTimer(
+  { run, clock, lesson, timer, diagnosis }: Analysis,
+  call: CallNoun,
+): OptionalText {
+  // In a loop that runs freely, such a timer reads whatever the queue lets it.
   if (lesson.kind === 'inconsistent-clocks' || run.freeMs) return undefined;
   const reading = `A timer with no sync shows ${formatDuration(run.submitMs.median)}`;
   if (diagnosis.pace === 'launch') return `${reading}: that is the launch, and says nothing of the GPU.`;
   if (diagnosis.pace === 'no-gpu') return `${reading}, which is right: there is nothing to wait for.`;
-  if (timer === 'agrees') return `${reading}, which agrees only because the call holds the CPU to its end.`;
+  if (timer === 'agrees')
+    return `${reading}, which agrees only because the ${call} holds the CPU to its end.`;
   // The ratio is of the rounded times, so that a reader who divides them gets the same.
   const ratio = roundToDigits(clock.median) / roundToDigits(run.submitMs.median);
-  if (!Number.isFinite(ratio)) return `${reading}: it misses the whole call.`;
+  if (!Number.isFinite(ratio)) return `${reading}: it misses the whole ${call}.`;
   if (ratio <= 1) return `${reading}: that is the CPU's time, and not the GPU's.`;
   const error =
     ratio < SMALLEST_FACTOR_WRITTEN ? formatRoundedPercent(1 - 1 / ratio) : `${formatNumber(ratio)} times`;
   return `${reading}: ${error} too low.`;
 }
 
-function describeTrust(trust: Trust): Cell {
+function describeTrust(trust: Trust, call: CallNoun): Cell {
   if (trust.grade === 'yes') return { text: 'Yes.', tone: 'good' };
   if (trust.grade === 'roughly') {
     const { caution } = trust;
     const text =
       caution.code === 'throttled'
-        ? `Yes, for this card under sustained load: its clocks dropped (${caution.reasons.join(', ')}).`
-        : `Roughly. ${describeFindingWithAdvice(caution)}`;
+        ? `Yes, for this card under sustained load: its clock speeds dropped (${caution.reasons.join(', ')}).`
+        : `Roughly. ${describeFindingWithAdvice(caution, call)}`;
     return { text };
   }
   const answer = trust.grade === 'no' ? 'Not as it stands.' : 'With care.';
-  return { text: joinReportSentences(answer, ...trust.doubts.map(describeFindingFact)), tone: 'warning' };
+  const facts = trust.doubts.map((doubt) => describeFindingFact(doubt, call));
+  return { text: joinReportSentences(answer, ...facts), tone: 'warning' };
 }
 
 export function describeRun(analysis: Analysis): VerdictLine[] {
   const { lesson, breakdown } = analysis;
+  const call = chooseCallNoun(analysis);
   const isQueueFull = lesson.kind === 'no-early-return' && lesson.cause === 'full-queue';
   const trust = judgeTrust(analysis);
-  const trustLine = { label: 'Trust', ...describeTrust(trust) };
+  const trustLine = { label: 'Trust', ...describeTrust(trust, call) };
   const answer = describeAnswer(analysis, canBeTuned(analysis));
   return [
-    ...makeVerdictLine('Call', describePace(analysis) ?? describeCallTime(analysis), 'strong'),
+    ...makeVerdictLine(
+      call === 'call' ? 'Call' : 'Step',
+      describePace(analysis) ?? describeCallTime(analysis),
+      'strong',
+    ),
     ...describeScript(analysis),
     // A doubt changes what the answer means, so it must be read first.
     ...('doubts' in trust ? [trustLine, ...answer] : [...answer, trustLine]),
     ...makeVerdictLine(
       'Timer',
-      joinReportSentences(describeUnsyncedTimer(analysis), isQueueFull && FULL_QUEUE),
+      joinReportSentences(describeUnsyncedTimer(analysis, call), isQueueFull && FULL_QUEUE),
     ),
-    // A very short call already has its GPU time in the "Call" line.
-    ...(breakdown && lesson.kind !== 'too-short' ? describeWhereTimeGoes(breakdown, analysis) : []),
+    // A very short call already has its GPU time in the first line.
+    ...(breakdown && lesson.kind !== 'too-short' ? describeWhereTimeGoes(breakdown, analysis, call) : []),
   ];
 }
 
@@ -105,8 +115,8 @@ function describeTypicalStep({ step, diagnosis, loadingSteps }: TraceAnalysis): 
   const followsSetUp = findFinding(diagnosis.doubts, 'cold-start')?.isAllCold === false;
   return joinReportSentences(
     step.isPartial
-      ? `After its set-up, the rest of the one step has ${size}. These lines are of that part.`
-      : `${whichStep} has ${size}. These lines are of that step.`,
+      ? `After its set-up, the rest of the one step has ${size}. This verdict is about that part.`
+      : `${whichStep} has ${size}. This verdict is about that step.`,
     step.count === 1 && followsSetUp && 'Its time in cudaMalloc, if any, is left out as set-up.',
     loadingSteps > 0 &&
       `Left out: ${formatCountedNoun(loadingSteps, 'later step')}, in which new kernels load.`,
@@ -115,13 +125,16 @@ function describeTypicalStep({ step, diagnosis, loadingSteps }: TraceAnalysis): 
 
 function describeSeveralGpus({ step: { gpus } }: TraceAnalysis): OptionalText {
   const parts = gpus.map(({ device, busyMs }) => `GPU ${device} is busy for ${formatDuration(busyMs)}`);
-  return gpus.length > 1 && `${parts.join('; ')}. Below, they count as busy while any of them works.`;
+  return gpus.length > 1 && `${parts.join('; ')}. Below, "busy" means that at least one of them works.`;
 }
 
 function describeTrustInTrace({ diagnosis }: TraceAnalysis): Cell {
   // Every trace has the doubt `profiled`, and the closing sentence already says so.
   const doubts = diagnosis.doubts.filter(({ code }) => code !== 'profiled');
-  const text = joinReportSentences(...doubts.map(describeFindingFact), TRUST_IN_A_TRACE);
+  const text = joinReportSentences(
+    ...doubts.map((doubt) => describeFindingFact(doubt, 'step')),
+    TRUST_IN_A_TRACE,
+  );
   return { text, tone: doubts.length > 0 ? 'warning' : undefined };
 }
 
@@ -135,6 +148,6 @@ export function describeTrace(analysis: TraceAnalysis): VerdictLine[] {
     ...describeAnswer(analysis, false),
     { label: 'Trust', ...describeTrustInTrace(analysis) },
     ...makeVerdictLine('GPUs', describeSeveralGpus(analysis)),
-    ...describeWhereTimeGoes(step.breakdown, analysis),
+    ...describeWhereTimeGoes(step.breakdown, analysis, 'step'),
   ];
 }

@@ -13,7 +13,7 @@ export const cures: typeof english = {
   'no-grad': { tip: 'Забыт no_grad()', post: 'Autograd остался включён: добавь no_grad().' },
   forgotEval: { tip: 'Забыт eval()', post: 'Модель осталась в режиме обучения: вызови eval().' },
   'cuda-graph': { tip: 'Попробуй CUDA graph', post: 'Если размеры не меняются, попробуй CUDA graph.' },
-  'remove-sync': { tip: 'Вынеси sync из вызова', post: 'Вынеси sync из вызова.' },
+  'remove-sync': { tip: 'Убери или отложи sync', post: 'Убери sync или отложи его.' },
   'fused-optimizer': {
     tip: 'Оптимизатор с fused=True',
     post: 'Включи в оптимизаторе fused=True: он обойдётся одним проходом по весам.',
@@ -44,7 +44,7 @@ export const cures: typeof english = {
   'measure-again': { tip: 'Повтори замер', post: 'Повтори замер.' },
   launchesAfterSync: {
     tip: 'Убери sync, потом CUDA graph',
-    post: 'Сначала убери sync из вызова, потом попробуй CUDA graph.',
+    post: 'Сначала убери sync, потом попробуй CUDA graph.',
   },
   'compile-more': {
     tip: 'Компилируй кусок побольше',
@@ -72,9 +72,9 @@ export const cures: typeof english = {
   },
   'upload-once': {
     tip: 'Загрузи тензор заранее',
-    post: 'Если тензор не меняется, перенеси его на GPU до вызова.',
+    post: 'Если тензор не меняется, перенеси его на GPU заранее.',
   },
-  'keep-cache': { tip: 'Убери empty_cache()', post: 'Убери empty_cache() из вызова.' },
+  'keep-cache': { tip: 'Убери empty_cache()', post: 'Убери empty_cache().' },
   'loader-workers': {
     tip: 'Готовь батчи параллельно',
     post: 'Если есть свободные ядра, задай num_workers в DataLoader.',
@@ -85,7 +85,7 @@ export const cures: typeof english = {
   },
   'keep-workers': {
     tip: 'Не перезапускай воркеры',
-    post: 'Вызов заново запускает воркеры: задай persistent_workers=True.',
+    post: 'Воркеры каждый раз стартуют заново: задай persistent_workers=True.',
   },
   'anomaly-off': {
     tip: 'Выключи detect_anomaly',
@@ -135,7 +135,7 @@ export const cures: typeof english = {
   'kv-cache': { tip: 'Включи KV-кэш', post: 'Генерируй с use_cache=True.' },
   'keep-weights': {
     tip: 'Держи веса на GPU',
-    post: 'Веса загружаются при каждом вызове: держи их на GPU, если помещаются.',
+    post: 'Веса загружаются снова и снова: держи их на GPU, если помещаются.',
   },
   'bucket-key': {
     tip: 'Округли ключ autotune',

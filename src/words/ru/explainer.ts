@@ -9,7 +9,7 @@ export const explainer: typeof english = {
     timerAgrees: { lead: 'Таймер не соврал?', punch: 'Только здесь' },
     timerDiffers: { lead: 'Таймер без sync', punch: 'ненадёжен' },
     gpuIdle: { lead: 'GPU простаивает', punch: '{idle} времени' },
-    hiddenSync: { lead: 'В твоём вызове', punch: 'спрятан sync' },
+    hiddenSync: { lead: 'В твоём коде', punch: 'спрятан sync' },
     blockingCopy: { lead: 'Твой CPU застрял', punch: 'на копировании' },
     missedWork: { lead: 'Даже cuda.Event', punch: 'видит не всё' },
     noGpuWork: { lead: 'Твоя модель', punch: 'не на GPU' },

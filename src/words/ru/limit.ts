@@ -36,8 +36,8 @@ export const limit: typeof english = {
   },
   partly: {
     headline: 'Этот {top}: {limit} от предела',
-    detail: 'А весь вызов выжимает {secondShare}',
-    post: 'Самый дорогой {top} выжимает {limit} от предела карты и занимает {share} времени GPU. Весь вызов выжимает {secondShare}.',
+    detail: 'А весь {call} выжимает {secondShare}',
+    post: 'Самый дорогой {top} выжимает {limit} от предела карты и занимает {share} времени GPU. Весь {call} выжимает {secondShare}.',
   },
   compute: {
     headline: 'Этот {top}: {limit} от предела',

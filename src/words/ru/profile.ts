@@ -26,7 +26,7 @@ export const profile: typeof english = {
     anomaly: { lead: 'Забыли выключить', punch: 'detect_anomaly' },
     loader: { lead: 'GPU простаивает', punch: '{idle} времени' },
     launches: { lead: '{kernels} за {call}', punch: 'CPU не успевает' },
-    gpu: { lead: 'В этом вызове', punch: 'темп задаёт GPU' },
+    gpu: { lead: 'В этом коде', punch: 'темп задаёт GPU' },
     setUp: { lead: 'В трейс попал', punch: 'холодный старт' },
   },
 
@@ -46,6 +46,11 @@ export const profile: typeof english = {
       headline: 'GPU простаивает {idle} времени',
       detail: 'Он работает {busy} из {total}',
       post: 'GPU простаивает {idle} времени.',
+    },
+    syncInStep: {
+      headline: 'В шаге спрятан sync',
+      detail: 'CPU ждёт в нём {wait}',
+      post: 'В этом шаге спрятан sync, и CPU ждёт в нём {wait}.',
     },
     setUp: {
       headline: 'Это первый вызов',
@@ -170,7 +175,7 @@ export const profile: typeof english = {
       punch: 'походы в память',
       part: 'Поэлементно',
       headline: '{share} — походы в память',
-      detail: 'Каждый шаг читает и пишет всё',
+      detail: 'Каждый кернел читает и пишет всё',
       post: '{share} времени GPU уходит на поэлементные операции.',
     },
     optimizer: {
@@ -202,8 +207,8 @@ export const profile: typeof english = {
       punch: 'загрузка весов',
       part: 'Загрузка',
       headline: '{share} — загрузка весов',
-      detail: 'Заново при каждом вызове',
-      post: '{share} времени GPU уходит на загрузку весов модели — заново при каждом вызове.',
+      detail: 'Заново на каждый {call}',
+      post: '{share} времени GPU уходит на загрузку весов модели — заново на каждый {call}.',
     },
     little: {
       lead: '{share} времени GPU —',

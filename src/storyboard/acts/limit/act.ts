@@ -192,7 +192,7 @@ function illustrateLimit({ profile }: Story, kit: LayoutKit): Illustration | und
 
 export const limit = defineAct({
   needs:
-    "the card's limits and some counted arithmetic, which the torch probe records on a GPU that nothing else uses",
+    "the card's limits and some counted arithmetic, which the PyTorch probe records on a GPU that nothing else uses",
   measuredAs: 'timeline',
   select: illustrateLimit,
   layOut: (illustration, _kit, previous) => layOutIllustration('The limit', illustration, previous),

@@ -122,7 +122,7 @@ function drawCloseUpLabels(closeUp: CloseUp, kit: LayoutKit): Mark[] {
 function drawFault(closeUp: CloseUp, profile: ProfileStory, kit: LayoutKit): Mark[] {
   const { rows, kernelMs } = closeUp;
   const { labels } = kit.words.why.launch;
-  const callTime = fillValue(labels.call, profile.formatTime(profile.breakdown.totalMs));
+  const callTime = fillValue(labels[profile.callNoun], profile.formatTime(profile.breakdown.totalMs));
   const kernelTime = fillValue(labels.kernel, formatBriefly(kernelMs, kit.words));
   const underKernel = { ...rows.kernelTime, left: placeKernel(closeUp, rows.gpu, 0).left };
   return [
@@ -197,7 +197,7 @@ function drawCure(
     return launchCount ? fillValue(labels.fewer, formatWholeNumber(launchCount, kit.words)) : labels.cured;
   }
   const callTime = curedMs
-    ? fillValue(labels.call, (cured ? '' : '≈') + profile.formatTime(curedMs))
+    ? fillValue(labels[profile.callNoun], (cured ? '' : '≈') + profile.formatTime(curedMs))
     : labels.estimate;
   const note = profile.isTrace ? labels.traceNote : labels.note;
   return [

@@ -183,7 +183,7 @@ function drawFault(plan: Plan, parts: CallParts, profile: ProfileStory, kit: Lay
   const { rounds, color } = FEEDERS[kind];
   const texts = kit.words.why.turns;
   const titleColor = isWaitingFeeder(kind) ? 'timer' : color;
-  const callTime = fillValue(texts.labels.call, profile.formatTime(profile.breakdown.totalMs));
+  const callTime = fillValue(texts.labels[profile.callNoun], profile.formatTime(profile.breakdown.totalMs));
   return [
     ...drawFaultHeading(rows.heading, [texts[kind].labels.now, titleColor], callTime, kit),
     ...drawLane(rows.feeder, [plan.feederName, color], kit),
@@ -273,7 +273,7 @@ function drawMeasuredCure(
   // The cured call's busy time includes its copies, and a loop's blocks merge, so those two keep their old length.
   const keepsLength = kind === 'copy' || kind === 'loop';
   const length = keepsLength ? plan.gpuLength : cured.breakdown.busyMs / profile.breakdown.totalMs;
-  const callTime = fillValue(labels.call, profile.formatTime(cured.breakdown.totalMs));
+  const callTime = fillValue(labels[profile.callNoun], profile.formatTime(cured.breakdown.totalMs));
   return [
     ...drawLane(rows.curedGpu, ['GPU', 'gpu'], kit, ['repeat']),
     ...drawCuredBlocks(plan, { owner: 'gpu', start: 0, length: Math.min(length, pitch), pitch }, kit),
@@ -290,6 +290,8 @@ export function illustrateOverlap(cause: CauseStory, kit: LayoutKit): Illustrati
   const plan = planScene(cause, kind, parts, kit);
   const pitch = computeCuredPitch(plan, cause);
   const lost = parts.copying ?? parts.idle;
+  const { labels } = words.why.turns;
+  const note = profile.callNoun === 'step' ? labels.stepNote : labels.note;
   const waitCount = 'waits' in finding ? finding.waits : undefined;
   return {
     cues: { run: [0.6, 2.4], ...CURE_CUES },
@@ -297,7 +299,7 @@ export function illustrateOverlap(cause: CauseStory, kit: LayoutKit): Illustrati
       ...drawFault(plan, parts, profile, kit),
       ...(cured ? drawMeasuredCure(plan, pitch, profile, cured, kit) : drawAdvisedCure(plan, pitch, kit)),
       {
-        label: typesetter.line(words.why.turns.labels.note, STYLE.note, plan.rows.note, 'end'),
+        label: typesetter.line(note, STYLE.note, plan.rows.note, 'end'),
         color: 'faint',
       },
     ],

@@ -89,7 +89,7 @@ function listLeastTimes(
   return steps.map(({ format, ms = 0 }, index) => ({
     format,
     time: ms,
-    shown: index > 0 ? fillValue(words.why.bits.labels.atLeast, formatTime(ms)) : formatTime(ms),
+    shown: index > 0 ? fillValue(words.why.bits.labels.roughly, formatTime(ms)) : formatTime(ms),
     isEstimate: index > 0,
   }));
 }

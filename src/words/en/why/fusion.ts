@@ -18,7 +18,7 @@ export const fusion = {
     title: 'Needless trips to memory',
     headline: 'Copies cost more than the math',
     detail: 'Convert the type and layout once, ahead',
-    post: 'To change a type or a layout, the GPU reads the whole tensor and writes a copy, in every call. A tensor that is converted ahead needs no such trip.',
+    post: 'To change a type or a layout, the GPU reads the whole tensor and writes a copy, every time. A tensor that is converted ahead needs no such trip.',
     labels: { fault: '{value} of copying', cure: 'converted ahead', result: 'no copies' },
   },
   layout: {

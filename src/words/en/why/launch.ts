@@ -14,6 +14,7 @@ export const launch = {
   labels: {
     launching: 'The CPU launches kernels',
     call: 'call {value}',
+    step: 'step {value}',
     kernel: 'kernel: {value}',
     oneLaunch: 'CPU: a launch',
     oneKernel: 'GPU: its kernel',

@@ -28,7 +28,7 @@ export const overlap = {
     title: 'Why the loop is slow',
     headline: 'The CPU waits {times}',
     detail: "Each wait empties the GPU's queue",
-    post: 'The CPU waits for the GPU {times} a call. Each wait empties the queue, and then the GPU waits for the next launch. One operation on the whole batch needs no such stops.',
+    post: 'The CPU waits for the GPU {times} a {call}. Each wait empties the queue, and then the GPU waits for the next launch. One operation on the whole batch needs no such stops.',
     labels: {
       now: 'The CPU waits in every round',
       block: 'launch',
@@ -59,6 +59,7 @@ export const overlap = {
   },
   labels: {
     call: 'call {value}',
+    step: 'step {value}',
     idle: 'GPU waits',
     pauses: 'pauses',
     batches: 'batches',
@@ -69,5 +70,6 @@ export const overlap = {
     cured: 'After the change',
     estimate: 'estimate',
     note: 'schematic; times are for one call',
+    stepNote: 'schematic; times are for one step',
   },
 };

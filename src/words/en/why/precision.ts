@@ -39,7 +39,7 @@ export const precision = {
     fewBytes: '{value} bytes a number',
     afterFloat: 'after .float()',
     ifAllowed: 'if switched on',
-    atLeast: '≈\u00a0{value}',
+    roughly: '≈\u00a0{value}',
     faster: '{value} faster',
     computeLimit: 'dashed: an estimate for this change alone',
     memoryLimit: "dashed: an estimate from the memory's speed",

@@ -1,5 +1,7 @@
 // The Russian texts of the act "why" about matrix sizes that are not aligned.
-export const alignment = {
+import type { alignment as english } from '../../en/why/alignment';
+
+export const alignment: typeof english = {
   title: 'Почему matmul медленный',
   headline: 'Строки съехали с сетки',
   detail: 'Быстрый кернел читает по 8 чисел сразу',

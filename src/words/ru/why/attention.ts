@@ -1,5 +1,7 @@
 // The Russian texts of the act "why" about attention that writes out its whole matrix of scores.
-export const attention = {
+import type { attention as english } from '../../en/why/attention';
+
+export const attention: typeof english = {
   title: 'Почему attention дорогой',
   headline: 'Вся матрица лежит в памяти',
   detail: 'SDPA в PyTorch считает её плитками',

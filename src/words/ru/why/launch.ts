@@ -16,6 +16,7 @@ export const launch: typeof english = {
   labels: {
     launching: 'CPU запускает кернелы',
     call: 'вызов {value}',
+    step: 'шаг {value}',
     kernel: 'кернел: {value}',
     oneLaunch: 'запуск на CPU',
     oneKernel: 'кернел на GPU',

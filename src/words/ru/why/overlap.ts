@@ -30,7 +30,7 @@ export const overlap: typeof english = {
     title: 'Почему цикл тормозит',
     headline: 'CPU ждёт GPU {times}',
     detail: 'Каждый раз очередь кернелов пустеет',
-    post: 'За вызов CPU {times} ждёт ответа от GPU. Каждый раз очередь пустеет, и уже GPU ждёт нового запуска. Одной операции над всем батчем эти остановки не нужны.',
+    post: 'За {call} CPU {times} ждёт ответа от GPU. Каждый раз очередь пустеет, и уже GPU ждёт нового запуска. Одной операции над всем батчем эти остановки не нужны.',
     labels: {
       now: 'На каждом витке CPU ждёт GPU',
       block: 'запуск',
@@ -61,6 +61,7 @@ export const overlap: typeof english = {
   },
   labels: {
     call: 'вызов {value}',
+    step: 'шаг {value}',
     idle: 'GPU ждёт',
     pauses: 'паузы',
     batches: 'батчи',
@@ -71,5 +72,6 @@ export const overlap: typeof english = {
     cured: 'После правки',
     estimate: 'оценка',
     note: 'схема; времена — за один вызов',
+    stepNote: 'схема; времена — за один шаг',
   },
 };

@@ -40,7 +40,7 @@ export const precision: typeof english = {
     fewBytes: '{value} байта на число',
     afterFloat: 'после .float()',
     ifAllowed: 'если включить',
-    atLeast: '≈\u00a0{value}',
+    roughly: '≈\u00a0{value}',
     faster: '{value} быстрее',
     computeLimit: 'пунктир — оценка, если сменить только тип',
     memoryLimit: 'пунктир — оценка по скорости памяти',
