@@ -139,7 +139,7 @@ describe.skipIf(noPython)('ending a script', () => {
       'from torch.serialization import save',
       'class Tools: opener = open',
       'assert pickle.loads(pickle.dumps([open, os.remove])) == [open, os.remove]',
-      'os.remove("removed.ckpt"); os.rename("rotated.pt", "old.pt")',
+      'os.remove("removed.ckpt"); os.rename("rotated.pt", "old.pt"); shutil.rmtree("checkpoint-5")',
       'optimizer = Optimizer()',
       'while True:',
       '    for name in ("saved", "fresh.pt", "old.pt"): save("new", name)',
@@ -155,7 +155,7 @@ describe.skipIf(noPython)('ending a script', () => {
     );
     folder.env.PYTHONPATH += delimiter + join(folder.path, 'libraries');
     const lost =
-      'copied.pth.tar model.safetensors opened.ckpt removed.ckpt replaced.pt rotated.pt saved'.split(' ');
+      'checkpoint-5/a/b.bin copied.pth.tar model.safetensors opened.ckpt removed.ckpt replaced.pt rotated.pt saved'.split(' ');
     for (const name of [...lost, 'read.pt', 'train.log']) folder.write(name, name);
     await measureScript(folder);
     const kept = readdirSync(join(folder.path, 'out/history')).filter((name) => !name.endsWith('.json'));

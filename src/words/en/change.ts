@@ -11,13 +11,13 @@ export const trials = {
     failed: 'failed to run',
   },
   verdicts: {
-    none: { headline: 'Nothing helped', detail: 'Each fix raced the original code' },
-    noneRan: { headline: 'Nothing was tried', detail: 'No fix could run' },
+    none: { headline: 'Nothing helped', detail: 'Each cure raced the original code' },
+    noneRan: { headline: 'Nothing was tried', detail: 'No cure could run' },
     stopped: { headline: 'The trials were stopped', detail: 'No winner was confirmed' },
     unverified: { headline: 'No winner', detail: 'The output could not be checked' },
     one: { headline: '{helped} of {tried} helped', detail: 'It is {cure}' },
     some: { headline: '{helped} of {tried} helped', detail: 'The best: {cure}' },
-    all: { headline: 'Every fix helped', detail: 'The best: {cure}' },
+    all: { headline: 'Every cure helped', detail: 'The best: {cure}' },
   },
 };
 
@@ -26,12 +26,12 @@ export const change = {
   lead: '{lines} made it',
   titles: {
     author: 'The change: {lines}',
-    trial: 'The fix: {lines}',
-    sample: 'The fix, in short',
+    trial: 'The cure: {lines}',
+    sample: 'The cure, in short',
     switch: 'What was switched',
     backend: 'How to choose it',
   },
-  samplePost: 'The fix in short, on a typical call:',
+  samplePost: 'The cure in short, on a typical call:',
   backendPost: 'How to choose this kernel in PyTorch:',
   leftOutPost: 'The code is too long for this post, and is left out.',
   setup: 'set-up takes {setup}, once',

@@ -145,7 +145,7 @@ export const cures = {
     post: 'Turn gradient checkpointing off, or keep it for some layers only.',
   },
   'patches-as-product': {
-    tip: 'Kernel = input? Use F.linear',
+    tip: 'Filter = input? Use F.linear',
     post: 'The filter covers the whole input, so F.linear computes the same.',
   },
 };

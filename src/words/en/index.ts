@@ -23,7 +23,7 @@ const grammar: Grammar = {
     kernels: pluralize('kernel', 'kernels'),
     runs: pluralize('run', 'runs'),
     lines: pluralize('line', 'lines'),
-    cures: pluralize('fix', 'fixes'),
+    cures: pluralize('cure', 'cures'),
     times: pluralize('time', 'times'),
     products: pluralize('product', 'products'),
     variants: pluralize('variant', 'variants'),

@@ -73,6 +73,10 @@ class CheckpointKeeper:
             if isinstance(target, (str, os.PathLike)) and os.fsdecode(target).endswith(CHECKPOINT_ENDINGS):
                 self.keep(target)
 
+    def keep_folder(self, path: Any, *_: Any, **__: Any) -> None:
+        for folder, _folders, names in os.walk(path):
+            self.keep_checkpoints(*(os.path.join(folder, name) for name in names))
+
     def guard_files(self) -> None:
         """Call this before the script starts, since the script may import these functions by name."""
 
@@ -87,6 +91,8 @@ class CheckpointKeeper:
         for owner in (os, old_pathlib):
             for name in ("rename", "replace", "remove", "unlink"):
                 add_guard(owner, name, self.keep_checkpoints)
+        # This removes each file by its bare name, so the guard of os.unlink cannot find it.
+        add_guard(shutil, "rmtree", self.keep_folder)
         # safetensors writes from Rust. Importing it does not import PyTorch.
         with contextlib.suppress(ImportError):
             add_guard(importlib.import_module("safetensors"), "serialize_file", self.keep_checkpoints)
