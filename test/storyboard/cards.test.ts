@@ -149,7 +149,7 @@ describe('the "cards" prop', () => {
   test.each([
     [{}, 'why trials change card', /once\.\n\nMy card\n\nH100/],
     [{ after: 'why' }, 'why card trials change', /speed\.\n\nMy card\n\nWhat was tried/],
-    [{ before: 'change' }, 'why trials card change', /no difference\n\nMy card\n\nThe fix/],
+    [{ before: 'change' }, 'why trials card change', /no difference\n\nMy card\n\nThe cure/],
     [{ before: 'why' }, 'card why trials change', /My card\n\nIn fp32/],
   ])('%j has the same place in the film and in the post', (place, kinds, post) => {
     const board = boardWith('a tuned BERT', { ...card, ...place });

@@ -14,8 +14,8 @@ test('an older tuned pair tells what was tried, a sample of what won, and what i
   expect(saidIn(TUNED)).toEqual([
     'The same job, now 4.4× faster',
     expect.stringMatching(/^Close up: 4 kernels of 218/),
-    'What helped, and what did not / 2 fixes of 6 helped / The best: CUDA graph',
-    'The fix, in short / One launch for all kernels / The output is the same to the bit',
+    'What helped, and what did not / 2 cures of 6 helped / The best: CUDA graph',
+    'The cure, in short / One launch for all kernels / The output is the same to the bit',
   ]);
   const board = boardOf(TUNED, { locale: 'en', code: 'net(x)' });
   expect(

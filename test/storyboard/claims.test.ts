@@ -63,7 +63,7 @@ test.each([
 ])('how %s works is told only where the recordings show it (%#)', (cure, { timings, versus }, isShown) => {
   const trials = [trial(cure, 4, { again: trial('', 4) })];
   const [, said] = saidIn('linear', { timings: { ...timings, trials }, versus, acts: ['change'] });
-  expect(said).toMatch(/^The fix, in short/);
+  expect(said).toMatch(/^The cure, in short/);
   expect(!/ms instead of/.test(said)).toBe(isShown);
 });
 

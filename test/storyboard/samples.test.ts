@@ -91,7 +91,7 @@ describe("a winner's own lines", () => {
       const board = boardOf(TUNED, wonBy(helper(count)));
       expect(board.post).toMatch(/What was tried[^]*typical call:\n```python\nwith torch.autocast/);
       expect([board.post.includes('def wrap'), warningsOf(board)]).toEqual([false, []]);
-      expect(saidIn(TUNED, wonBy(helper(count))).join()).toMatch(/^The same job.*The fix, in short/);
+      expect(saidIn(TUNED, wonBy(helper(count))).join()).toMatch(/^The same job.*The cure, in short/);
     },
   );
 });

@@ -159,7 +159,7 @@ export const cures: typeof english = {
     post: 'Выключи gradient checkpointing или оставь его на части слоёв.',
   },
   'patches-as-product': {
-    tip: 'Ядро = вход? Бери F.linear',
-    post: 'Ядро свёртки накрывает весь вход, так что F.linear даст то же самое.',
+    tip: 'Фильтр = вход? Бери F.linear',
+    post: 'Фильтр свёртки накрывает весь вход, так что F.linear даст то же самое.',
   },
 };
