@@ -1,11 +1,10 @@
 // Names the files that a render writes, and puts them in place of the earlier ones. The files beside a video, such
 // as NAME.srt and NAME.cover.png, are called its companions.
-import { copyFileSync, existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { MAX_ACTS } from '../props/max-acts';
 import { explainWriteErrors } from '../system/file-errors';
-import { withFolderLock } from '../system/folder-lock';
-import type { History, NewFile } from '../system/history';
+import type { DraftedFile, History } from '../system/history';
 import type { Target } from '../system/targets';
 import { isGif } from './settings';
 
@@ -18,8 +17,6 @@ const COMPANION_KINDS = {
 
 /** The content of each companion, by its suffix. `undefined` writes no file, and removes the earlier one. */
 export type Companions = Record<string, string | Uint8Array | undefined>;
-
-type DraftedFile = NewFile & { draft: string };
 
 export const formatCardSuffix = (actIndex: number): string => `.${actIndex + 1}.png`;
 
@@ -48,30 +45,6 @@ export function warnOfStaleCompanions(video: string, advice = ''): void {
   console.error(`${warning}: ${stale.join(', ')}.${advice}`);
 }
 
-const getUndoPath = ({ draft }: DraftedFile) => `${draft}.earlier`;
-
-function saveUndoCopy(file: DraftedFile): void {
-  if (existsSync(file.path)) explainWriteErrors(file.path, () => copyFileSync(file.path, getUndoPath(file)));
-}
-
-/** If one step fails, the files that have already been replaced are restored from their undo copies. */
-function moveDraftsIntoPlace(files: DraftedFile[], removedPaths: string[]): void {
-  const moved: DraftedFile[] = [];
-  try {
-    for (const file of files) {
-      explainWriteErrors(file.path, () => renameSync(file.draft, file.path));
-      moved.push(file);
-    }
-    for (const path of removedPaths) explainWriteErrors(path, () => rmSync(path, { force: true }));
-  } catch (error) {
-    for (const file of moved) {
-      if (existsSync(getUndoPath(file))) renameSync(getUndoPath(file), file.path);
-      else rmSync(file.path);
-    }
-    throw error;
-  }
-}
-
 /** Replaces the video and all its companions, or none of them. */
 export function replaceOutputs(
   draftVideo: string,
@@ -94,10 +67,5 @@ export function replaceOutputs(
     // The other files can be made again from the props file, which may hold the only copy of a measurement.
     files.push({ draft, path, content: Buffer.from(content), isReproducible: suffix !== '.props.json' });
   }
-  withFolderLock(video, () => {
-    files.forEach(saveUndoCopy);
-    history.backUp(files, removedPaths);
-    moveDraftsIntoPlace(files, removedPaths);
-    history.recordWritten(files);
-  });
+  history.replaceWithDrafts(files, removedPaths);
 }

@@ -1,12 +1,13 @@
 // Keeps a copy in out/history/ of every file that a command replaces or removes. The one exception is a file that a
 // command can make again, such as a video, if its checksum shows that nobody has edited it.
 // The Python probe follows the same rules in history.py, and test/probe/history.test.ts holds both to them.
-import { existsSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ExpectedError, getErrorMessage } from '../common/errors';
 import { toPlainText } from '../common/plain-text';
 import { Checksums } from './checksums';
 import { type FileContent, saveDatedCopy } from './dated-copies';
+import { type Draft, moveDraftsIntoPlace } from './drafts';
 import { explainWriteErrors } from './file-errors';
 import { withFolderLock } from './folder-lock';
 import { writeDraft } from './write-file';
@@ -15,6 +16,8 @@ export interface NewFile extends FileContent {
   /** Whether a command can make this file again. If so, it will need no copy unless someone edits it. */
   isReproducible?: boolean;
 }
+
+export type DraftedFile = NewFile & Draft;
 
 /** A file that changes while it is being copied is copied again, up to this many times in all. */
 const MAX_ATTEMPTS = 5;
@@ -91,22 +94,26 @@ export class History {
       if (isReproducible) this.checksums.record(path, content);
   }
 
-  /** Writes `files`, and moves the `outdated` paths to the history. If that fails, it rescues the new content. */
-  replace(files: NewFile[], outdated: string[] = []): void {
+  /** Puts the drafts of one folder in place, and removes `removedPaths`. It does all of that, or none of it. */
+  replaceWithDrafts(files: DraftedFile[], removedPaths: string[]): void {
     const [first] = files;
     if (!first) return;
+    withFolderLock(first.path, () => {
+      moveDraftsIntoPlace(files, removedPaths, () => this.backUp(files, removedPaths));
+      this.recordWritten(files);
+    });
+  }
+
+  /** Writes `files`, and moves the `outdated` paths to the history. If that fails, it rescues the new content. */
+  replace(files: NewFile[], outdated: string[] = []): void {
+    if (files.length === 0) return;
     const retired = outdated.filter((path) => !files.some((file) => file.path === path));
-    const drafts = new Map<string, string>();
+    const drafted: DraftedFile[] = [];
     try {
-      for (const { path, content } of files) drafts.set(path, writeDraft(path, content));
-      withFolderLock(first.path, () => {
-        this.backUp(files, retired);
-        for (const [path, draft] of drafts) explainWriteErrors(path, () => renameSync(draft, path));
-        for (const path of retired) explainWriteErrors(path, () => rmSync(path, { force: true }));
-        this.recordWritten(files);
-      });
+      for (const file of files) drafted.push({ ...file, draft: writeDraft(file.path, file.content) });
+      this.replaceWithDrafts(drafted, retired);
     } catch (error) {
-      for (const draft of drafts.values()) if (existsSync(draft)) rmSync(draft);
+      for (const { draft } of drafted) if (existsSync(draft)) rmSync(draft);
       const rescues = files.filter((file) => !file.isReproducible).map((file) => this.rescue(file));
       throw new ExpectedError([getErrorMessage(error), ...rescues].join('\n'));
     }

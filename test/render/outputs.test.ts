@@ -55,6 +55,20 @@ test('when the last file cannot be replaced, the first stay', async () => {
   expect(contentsOf(folder)).toEqual({ 'v.mp4': 'old', 'v.props.json': '/' });
 });
 
+test('when the last step fails, both files of a pair are put back', () => {
+  const { folder, history } = newProject();
+  const files = ['a.json', 'a.versus.json'].map((name) => ({
+    path: join(folder, name),
+    content: Buffer.from('new'),
+  }));
+  put(folder, 'a.json', 'old');
+  const outdated = join(folder, 'a.8.json');
+  // A folder appears once the copies are kept, and cannot be removed as a file.
+  vi.spyOn(history, 'backUp').mockImplementation(() => void mkdirSync(outdated));
+  expect(() => history.replace(files, [outdated])).toThrow(/Cannot write .*a\.8\.json/);
+  expect(contentsOf(folder)).toEqual({ 'a.json': 'old', 'a.8.json': '/' });
+});
+
 test('of untouched files only the props are kept, and only when they change', async () => {
   const { render, kept } = newProject();
   await render('first');
