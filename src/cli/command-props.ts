@@ -6,10 +6,10 @@ import { toPlainText } from '../common/plain-text';
 import { hasAllProps, PROP_NAMES, type Props, type RawProps } from '../props/props';
 import { mergeProps } from '../props/merge-props';
 import { listMisspeltPropWarnings, parseSomeProps } from '../props/parse-props';
-import { isJsonObject } from '../common/json-values';
+import { decodeProps } from '../props/inline-files';
 import { cleanPropPictures } from '../pictures/shareable';
 import { PACKAGE_ROOT } from '../system/package-root';
-import { readDocument } from '../system/read-file';
+import { readInputFile } from '../system/read-file';
 import { migrateActRows } from '../saved-props/act-rows';
 import { resolveProps } from '../saved-props/resolve-props';
 import { combineDefaults } from '../saved-props/saved-defaults';
@@ -20,11 +20,10 @@ import { parseRootDefaults } from './root-defaults';
 
 async function readPropsFile(path: string): Promise<Partial<Props>> {
   const name = formatUserPath(path);
-  const document = await readDocument(path, name, (key) =>
+  const document = await decodeProps(await readInputFile(path, name), name, (key) =>
     console.error(`Warning: ${name} has the key ${toPlainText(key)} twice, and only the last one counts.`),
   );
   try {
-    if (!isJsonObject(document)) throw new ExpectedError('Props must be one JSON object.');
     for (const warning of listMisspeltPropWarnings(document)) console.error(`Warning: ${name}: ${warning}`);
     return parseSomeProps(migrateActRows(document));
   } catch (error) {
@@ -43,10 +42,10 @@ async function readSavedProps(): Promise<RawProps> {
 /** Returns only the props that the user gave, in flags or in a props file. It adds no defaults. */
 export async function readGivenProps(options: Partial<RenderOptions>): Promise<Partial<Props>> {
   const props = options.props === undefined ? {} : await readPropsFile(resolveUserPath(options.props));
-  delete props.cover;
+  delete props.cover; // It is for `remotion still`, and our commands always write the cover.
   return mergeProps(props, {
     ...Object.fromEntries(Object.entries(options).filter(([name]) => PROP_NAMES.includes(name))),
-    cards: undefined,
+    cards: undefined, // The flag --cards is not the prop of that name.
     timings: options.timings && resolveUserPath(options.timings),
     versus: options.versus && resolveUserPath(options.versus),
     series: options.series?.map(resolveUserPath),

@@ -3,13 +3,13 @@
 import { CommanderError } from 'commander';
 import { ExpectedError, UsageError } from '../common/errors';
 import { exitWithPackageManager } from '../system/cleanup';
-import { getErrorCode, createFileError } from '../system/file-errors';
+import { getErrorCode, createIoError } from '../system/file-errors';
 import { createProgram } from './program';
 
 // A pipe that its reader has closed, as `head` does, is not an error.
 process.stdout.on('error', (error) => {
   if (getErrorCode(error) === 'EPIPE') return;
-  console.error(`Error: ${createFileError('write', 'to the standard output', error).message}`);
+  console.error(`Error: ${createIoError('write', 'to the standard output', error).message}`);
   process.exitCode = 1;
 });
 process.stderr.on('error', () => undefined);

@@ -8,6 +8,8 @@ import { history, resolveUserPath } from './paths';
 /** The end of a workload such as model.py:make. */
 const FILE_WORKLOAD = /\.py:[\p{ID_Start}_]\p{ID_Continue}*$/u;
 
+const findGivenFlag = (flags: Record<string, unknown>) => Object.keys(flags).find((flag) => flags[flag]);
+
 function checkWorkload(flag: string, source: ProbeKind, workload: string): void {
   const isBuiltInTo = (probe: ProbeKind) => BUILT_IN_WORKLOADS[probe].some((name) => name === workload);
   const isFile = FILE_WORKLOAD.test(workload);
@@ -30,7 +32,7 @@ function checkSize(workload: string, size: number): void {
 function checkCombination(options: MeasureOptions): void {
   const { source, python, ssh, remoteDir, saveTrace, versus, tune, nsight } = options;
   const torchOnly = { python, ssh, 'remote-dir': remoteDir, 'save-trace': saveTrace, versus, tune };
-  const torchOnlyFlag = Object.entries(torchOnly).find(([, value]) => value)?.[0];
+  const torchOnlyFlag = findGivenFlag(torchOnly);
   const clashesWithTune = tune && (versus ?? saveTrace ?? nsight);
   const fault = [
     source === 'driver' && torchOnlyFlag && `--${torchOnlyFlag} works with --source torch only.`,
@@ -47,9 +49,8 @@ function checkCombination(options: MeasureOptions): void {
 
 function checkScriptFlags(options: MeasureOptions, hasScript: boolean): void {
   const { source, tune, versus, workload, size, cache, nsight, step, wait } = options;
-  const findGiven = (flags: Record<string, unknown>) => Object.keys(flags).find((flag) => flags[flag]);
-  const forScript = findGiven({ step, wait });
-  const forFunction = findGiven({
+  const forScript = findGivenFlag({ step, wait });
+  const forFunction = findGivenFlag({
     tune,
     versus,
     workload,

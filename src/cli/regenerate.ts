@@ -15,7 +15,7 @@ import { planRenderOutputs, renderGivenProps } from './render';
 import { readGivenProps, loadCommandProps } from './command-props';
 import type { RenderOptions } from './render-options';
 
-/** The film is unknown before measuring, so with --cards, the paths of this many cards are checked. */
+/** The film is unknown before measuring, so with --cards, the paths of this many acts' pictures are checked. */
 const USUAL_ACT_COUNT = 4;
 
 export async function run(
@@ -54,6 +54,6 @@ export async function run(
   await renderGivenProps(options, {
     ...given,
     ...(options.tune && { versus: winner?.path }),
-    logo: props.logo,
+    logo: props.logo, // It has been read above. A second reading would repeat any warning about its file.
   });
 }

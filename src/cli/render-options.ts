@@ -29,8 +29,6 @@ const parseVideoName = createTextParser(
 );
 const parseConcurrency = createCountParser(MAX_CONCURRENCY, ', the cores here');
 const splitNames = (text: string) => text.split(',').map((name) => name.trim());
-const createChoiceOption = (choices: readonly string[], flag: string, meaning: string) =>
-  new Option(flag, meaning).choices(choices);
 
 export function addRenderOptions(command: Command): Command {
   return command
@@ -40,19 +38,19 @@ export function addRenderOptions(command: Command): Command {
       parseVideoName,
     )
     .addOption(
-      createChoiceOption(FILM_NAMES, '--film <film>', 'which film (default: the one that suits the input)'),
+      new Option('--film <film>', 'which film (default: the one that suits the files)').choices(FILM_NAMES),
     )
     .addOption(
       new PropOption('--acts <names>', 'which acts, in which order, such as call,timer', 'acts', splitNames),
     )
     .option('--cards', 'also write each act at rest, as NAME.1.png, NAME.2.png and so on')
     .addOption(
-      createChoiceOption(SHAPES, '--shape <shape>', 'for a feed, for Shorts and Stories, or for slides'),
+      new Option('--shape <shape>', 'for a feed, for Shorts and Stories, or for slides').choices(SHAPES),
     )
     .addOption(
       new PropOption('--fps <n>', 'frames a second, from 12 to 60; the length stays', 'videoFps', Number),
     )
-    .addOption(createChoiceOption(LOCALES, '--locale <language>', 'the language'))
+    .addOption(new Option('--locale <language>', 'the language').choices(LOCALES))
     .addOption(new PropOption('--channel <name>', 'the channel in the footer', 'channel'))
     .addOption(new PropOption('--code <line>', 'the timed line in the snippets, such as "model(x)"', 'code'))
     .addOption(

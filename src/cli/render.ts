@@ -23,7 +23,7 @@ export function planRenderOutputs(options: RenderOptions, { videoFps = 0 }: Prop
 export async function renderGivenProps(options: RenderOptions, given: Partial<Props>): Promise<void> {
   const { props, names, inputPaths } = await loadCommandProps(options, given);
   const board = await prepareStoryboard(props, names);
-  // Too long a post stops the render. NAME.props.json must always make its video, so it loses only the post.
+  // Too long a post stops the render. A NAME.props.json must always make its video, so it only loses its post.
   if (board.postRefusal && !names.areSaved) throw new ExpectedError(board.postRefusal);
   const { output, targets } = planRenderOutputs(options, props, board.acts.length);
   exitOnSignals();
@@ -32,8 +32,8 @@ export async function renderGivenProps(options: RenderOptions, given: Partial<Pr
   for (const notice of board.notices) console.error(notice);
   console.error(`Acts: ${board.acts.map(({ kind }) => kind).join(',')}`);
 
-  const { concurrency, cards = false } = options;
-  await renderVideo({ board, props, output, cards, concurrency, history });
+  const { concurrency, cards: savesActPictures = false } = options;
+  await renderVideo({ board, props, output, savesActPictures, concurrency, history });
   const refusedPost = board.postRefusal && getCompanionPath(output, '.post.txt');
   for (const { path } of targets) if (path !== refusedPost) console.log(formatUserPath(path));
   warnOfStaleCompanions(output);

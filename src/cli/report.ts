@@ -40,6 +40,7 @@ export async function run(files: string[], { json, html, gpuName, failSlower }: 
     );
   }
   const inputs: InputFile[] = [];
+  // The page has a report of its own, made from masked copies, so that no private text can reach it.
   const maskedInputs: InputFile[] = [];
   const masker = new NameMasker();
   // The files are read one at a time, so that only one large trace is in memory at once.

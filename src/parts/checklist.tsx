@@ -26,7 +26,7 @@ export interface ChecklistItem {
   readings?: Reading[];
 }
 
-export type Card = ReturnType<typeof layOutCard>;
+export type ChecklistCard = ReturnType<typeof layOutCard>;
 
 const GAP = 14;
 const PADDING = 28;
@@ -87,21 +87,25 @@ function layOutCard({ tone, text, readings = [] }: ChecklistItem, panel: Box, ki
   };
 }
 
-export function layOutChecklist(items: ChecklistItem[], kit: LayoutKit, cards = kit.layout.cards): Card[] {
+export function layOutChecklist(
+  items: ChecklistItem[],
+  kit: LayoutKit,
+  cards = kit.layout.cards,
+): ChecklistCard[] {
   const rowCount = Math.ceil(items.length / cards.columns);
   const panels = splitIntoGrid(cards, cards.columns, rowCount, GAP * cards.columns);
   return items.map((item, index) => layOutCard(item, panels[index] ?? cards, kit));
 }
 
-interface CardProps {
-  scene: Card;
+interface ChecklistCardProps {
+  scene: ChecklistCard;
   /** The progress of the card's entrance, from 0 to 1. */
   shown: number;
   /** The progress of its evidence's entrance. */
   evidenceShown: number;
 }
 
-function Card({ scene, shown, evidenceShown }: CardProps) {
+function ChecklistCard({ scene, shown, evidenceShown }: ChecklistCardProps) {
   const theme = useTheme();
   const barGrowth = easeOut(evidenceShown);
   return (
@@ -123,11 +127,15 @@ function Card({ scene, shown, evidenceShown }: CardProps) {
 }
 
 /** Each card starts one step after the card above it, and takes three steps. */
-export function Cards({ cards, shown, evidenceShown }: { cards: Card[] } & Omit<CardProps, 'scene'>) {
+export function Checklist({
+  cards,
+  shown,
+  evidenceShown,
+}: { cards: ChecklistCard[] } & Omit<ChecklistCardProps, 'scene'>) {
   const stagger = (progress: number, index: number) =>
     progressBetween(progress * (cards.length + 2), index, index + 3);
   return cards.map((card, index) => (
-    <Card
+    <ChecklistCard
       key={index}
       scene={card}
       shown={stagger(shown, index)}

@@ -1,5 +1,5 @@
 // Easing curves and other helpers for motion. Each takes a progress from 0 to 1.
-// Remotion's `Easing` is not used, because the parts must not import Remotion (see docs/architecture.md).
+// Remotion's `Easing` is not used, because the parts must work without Remotion.
 import { type Box, lerp, progressBetween } from './geometry';
 
 export const easeInOut = (progress: number): number => (1 - Math.cos(Math.PI * progress)) / 2;

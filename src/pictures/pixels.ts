@@ -1,7 +1,13 @@
 // Turns a cleaned picture or a formula into pixels, for a render with no browser.
 import sharp from 'sharp';
-import { ExpectedError, getErrorMessage } from '../common/errors';
-import { BLANK_SVG, isSvg, type PictureInfo, type Picture } from '../parts/picture/picture';
+import { getErrorMessage } from '../common/errors';
+import {
+  BLANK_SVG,
+  createUndrawableError,
+  isSvg,
+  type PictureInfo,
+  type Picture,
+} from '../parts/picture/picture';
 import { findPictureColors, SAMPLE_SIDE } from '../parts/picture/find-colors';
 import { decodeDataUrl } from './data-url';
 import { toPlainSvg } from './plain-svg';
@@ -29,6 +35,6 @@ export async function inspectPicture({ dataUrl, name }: Picture): Promise<Pictur
     if (isSvg(dataUrl) && pixels.every((byte) => byte === 0)) throw new Error(BLANK_SVG);
     return { aspect: width / height, ...findPictureColors(pixels) };
   } catch (error) {
-    throw new ExpectedError(`${name} cannot be drawn: ${getErrorMessage(error)}.`);
+    throw createUndrawableError(name, getErrorMessage(error));
   }
 }

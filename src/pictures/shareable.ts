@@ -1,8 +1,13 @@
 // Removes the metadata from the logo and the cards' images, because they go into NAME.props.json, which people share.
 // The video shows the same cleaned copies, so that the props file makes exactly that video again.
-import { ExpectedError } from '../common/errors';
 import { type Props, replaceCardImages } from '../props/props';
-import { isSvg, PictureError, parsePictureProp, type PictureProp } from '../parts/picture/picture';
+import {
+  createUndrawableError,
+  isSvg,
+  PictureError,
+  parsePictureProp,
+  type PictureProp,
+} from '../parts/picture/picture';
 import { decodeDataUrl } from './data-url';
 
 /** The longest side of any video. */
@@ -10,7 +15,7 @@ const MAX_SIDE = 1920;
 
 /**
  * Returns a PNG, a JPEG or an SVG with no metadata. Cleaning the result again does not change it.
- * The libraries are loaded only here, since most videos have no picture.
+ * The libraries load on demand, since most videos have no picture.
  */
 export async function cleanPicture(dataUrl: string, maxSide?: number): Promise<string> {
   const file = decodeDataUrl(dataUrl);
@@ -30,9 +35,7 @@ export async function cleanPropPictures(given: Props, fileNames?: Map<string, st
     const fileName = fileNames?.get(dataUrl);
     const { name } = parsePictureProp(prop, dataUrl, fileName ?? place);
     const cleaned = await cleanPicture(dataUrl, MAX_SIDE).catch((error: unknown) => {
-      throw error instanceof PictureError
-        ? new ExpectedError(`${name} cannot be drawn: ${error.message}.`)
-        : error;
+      throw error instanceof PictureError ? createUndrawableError(name, error.message) : error;
     });
     if (fileName) fileNames?.set(cleaned, fileName);
     return cleaned;

@@ -45,6 +45,6 @@ export function findEarlierTags(output: string): string[] {
 /** The traces that go with those measurements. Any other NAME.1.json may be the user's own file. */
 export async function findEarlierTraces(trace: string, tags: string[]): Promise<string[]> {
   const paths = [...new Set(['versus', ...tags])].map((tag) => insertTag(trace, tag));
-  const areTraces = await Promise.all(paths.map((it) => FILE_KINDS.trace.recognises(it).catch(() => false)));
+  const areTraces = await Promise.all(paths.map((it) => FILE_KINDS.trace.recognizes(it).catch(() => false)));
   return paths.filter((_, at) => areTraces[at]);
 }

@@ -3,6 +3,7 @@
 import { ExpectedError } from '../common/errors';
 import { embedPicture, isEmbedded, type PictureProp } from '../parts/picture/picture';
 import { isJsonObject } from '../common/json-values';
+import type { OnRepeatedKey } from '../recording/file/parse-json';
 import { decodeDocument } from '../recording/read';
 import { maskDocument } from '../recording/sharing/mask-recordings';
 import { NameMasker } from '../recording/sharing/name-masker';
@@ -33,8 +34,12 @@ export const VERSUS_PROP = 'The "versus" prop';
 export type OpenFile = (file: string, prop: FileProp) => Promise<{ bytes: Uint8Array; name: string }>;
 
 /** Decodes a props file, without checking its values. */
-export async function decodeProps(bytes: Uint8Array, name: string): Promise<RawProps> {
-  const document = await decodeDocument(bytes, name);
+export async function decodeProps(
+  bytes: Uint8Array,
+  name: string,
+  onRepeatedKey?: OnRepeatedKey,
+): Promise<RawProps> {
+  const document = await decodeDocument(bytes, name, onRepeatedKey);
   if (isJsonObject(document)) return document;
   throw new ExpectedError(`${name}: Props must be one JSON object.`);
 }

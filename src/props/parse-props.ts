@@ -46,6 +46,7 @@ function describeUnknownKeys({ path, keys }: z.core.$ZodIssueUnrecognizedKeys): 
   const sentences = keys.map((key) => {
     if (path[0] === 'acts' && key in addedCardSchema.shape)
       return `A card with "${key}" belongs in the "cards" prop, and not in "acts".`;
+    // Authors may call cards "slides", which is spelt like no prop.
     const suggestion = key === 'slides' ? 'cards' : findClosestName(key, names);
     return `Unknown ${noun} "${toPlainText(key)}". Did you mean "${suggestion}"?`;
   });

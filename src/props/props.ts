@@ -28,10 +28,7 @@ const wordsSchema = z.preprocess(
   }),
 );
 
-/**
- * The required props have their defaults in Root.tsx. Studio's form starts an optional text as an empty one, so
- * an empty text means that the prop is not set.
- */
+/** The required props have their defaults in Root.tsx. An optional text that is empty counts as not set. */
 export const propsSchema = z.strictObject({
   locale: z.enum(LOCALES),
   /** The measurement or the trace that the video is about. */
@@ -60,7 +57,7 @@ export const propsSchema = z.strictObject({
   silentAudio: z.boolean(),
   shape: z.enum(SHAPES).optional(),
   videoFps: z.number().int().min(12).max(60).optional(),
-  /** Chooses one run, counted from 1, of a file that holds several. */
+  /** Chooses one measurement, counted from 1, of a file that holds several. */
   entry: z.number().int().min(1).optional(),
   gpuName: z.string().optional(),
   workloadName: z.string().optional(),

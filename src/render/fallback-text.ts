@@ -4,6 +4,7 @@ import { createCanvas, GlobalFonts } from '@napi-rs/canvas';
 import { DOMParser, Element } from '@xmldom/xmldom';
 import { sort, sum } from 'd3-array';
 import { type Face, FONT_FAMILIES, FONT_FILES } from '../parts/typography/faces';
+import { type Align, ANCHOR_SHARE } from '../parts/typography/typesetter';
 import { PACKAGE_ROOT } from '../system/package-root';
 
 /** `dx` and `dy` lead from the `x` and `y` of the replaced element to the bitmap's top left corner. */
@@ -14,9 +15,6 @@ export interface Bitmap {
   width: number;
   height: number;
 }
-
-/** For each value of `text-anchor`, the share of a label's width that lies left of its `x`. */
-const ANCHOR_SHARES: Record<string, number> = { start: 0, middle: 0.5, end: 1 };
 
 /** Skia takes a missing character from the first of these that has it. Sans-serif fonts suit ours best. */
 const systemFamilies = sort(
@@ -53,6 +51,6 @@ export function drawFallbackText(markup: string): Bitmap {
     context.fillText(span.text, x, baseline);
     x += span.width;
   }
-  const dx = -margin - Math.round(textWidth * (ANCHOR_SHARES[readAttribute('text-anchor')] ?? 0));
+  const dx = -margin - Math.round(textWidth * ANCHOR_SHARE[readAttribute('text-anchor') as Align]);
   return { png: canvas.encodeSync('png'), dx, dy: -baseline, width, height };
 }

@@ -18,14 +18,17 @@ const COMPANION_KINDS = {
 /** The content of each companion, by its suffix. `undefined` writes no file, and removes the earlier one. */
 export type Companions = Record<string, string | Uint8Array | undefined>;
 
-export const formatCardSuffix = (actIndex: number): string => `.${actIndex + 1}.png`;
+export const formatActPictureSuffix = (actIndex: number): string => `.${actIndex + 1}.png`;
 
 export const getCompanionPath = (video: string, suffix: string) => video.replace(/\.(mp4|gif)$/i, suffix);
 
-/** Lists the video first, and then its companions. */
-export function listOutputTargets(video: string, cardCount: number): Target[] {
-  const cards = Array.from({ length: cardCount }, (_, index) => [formatCardSuffix(index), 'png'] as const);
-  const companions = [...Object.entries(COMPANION_KINDS), ...cards];
+/** Lists the video first, and then its companions, which include the pictures of this many acts. */
+export function listOutputTargets(video: string, actPictureCount: number): Target[] {
+  const actPictures = Array.from(
+    { length: actPictureCount },
+    (_, index) => [formatActPictureSuffix(index), 'png'] as const,
+  );
+  const companions = [...Object.entries(COMPANION_KINDS), ...actPictures];
   return [
     { path: video, kind: isGif(video) ? 'gif' : 'mp4' },
     ...companions.map(([suffix, kind]) => ({ path: getCompanionPath(video, suffix), kind })),

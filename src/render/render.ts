@@ -5,7 +5,7 @@ import type { Storyboard } from '../storyboard/storyboard';
 import type { History } from '../system/history';
 import { withDraftFolder } from './draft-folder';
 import { encodeVideo, type Stills } from './encoder';
-import { formatCardSuffix, type Companions, replaceOutputs } from './outputs';
+import { formatActPictureSuffix, type Companions, replaceOutputs } from './outputs';
 import { formatPropsFile } from './props-file';
 import { createFrameDrawer, type DrawFrame, drawStills } from './stills';
 import { verifyVideo } from './verify';
@@ -17,7 +17,7 @@ interface RenderJob {
   /** An absolute path that ends in .mp4 or .gif. */
   output: string;
   /** Whether to also save a picture of each act after its motion has ended. */
-  cards: boolean;
+  savesActPictures: boolean;
   concurrency: number;
   history: History;
 }
@@ -45,16 +45,17 @@ async function writeVideo({ board, concurrency }: RenderJob, drawFrame: DrawFram
   await verifyVideo(video);
 }
 
-async function makeCompanions({ board, props, cards }: RenderJob, drawFrame: DrawFrame): Promise<Companions> {
+async function makeCompanions(job: RenderJob, drawFrame: DrawFrame): Promise<Companions> {
+  const { board, props, savesActPictures } = job;
   const companions: Companions = {
     '.srt': board.subtitles,
     '.cover.png': (await drawFrame(0)).asPng(),
     '.post.txt': board.postRefusal ? undefined : board.post,
     '.props.json': formatPropsFile(props),
   };
-  if (!cards) return companions;
+  if (!savesActPictures) return companions;
   for (const [index, { rest }] of board.schedule.acts.entries())
-    companions[formatCardSuffix(index)] = (await drawFrame(rest)).asPng();
+    companions[formatActPictureSuffix(index)] = (await drawFrame(rest)).asPng();
   return companions;
 }
 

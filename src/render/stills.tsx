@@ -28,11 +28,11 @@ export type DrawFrame = (frame: number, zoom?: number) => Promise<RenderedImage>
 
 /** Throws if the logo or a card's image cannot be drawn. */
 export async function createFrameDrawer(board: Storyboard): Promise<DrawFrame> {
-  const looks = new Map<string, PictureInfo>();
+  const infoByUrl = new Map<string, PictureInfo>();
   for (const picture of board.pictures) {
-    // sharp is loaded only here, since most videos have no picture.
+    // sharp loads on demand, since most videos have no picture.
     const { inspectPicture } = await import('../pictures/pixels');
-    looks.set(picture.dataUrl, await inspectPicture(picture));
+    infoByUrl.set(picture.dataUrl, await inspectPicture(picture));
   }
   const inlineBitmaps = createBitmapInliner();
   let uncollectedPixels = 0;
@@ -43,7 +43,7 @@ export async function createFrameDrawer(board: Storyboard): Promise<DrawFrame> {
       uncollectedPixels = 0;
     }
     const pose = computePose(board.schedule, frame);
-    const markup = renderToStaticMarkup(<Frame board={board} pose={pose} pictures={{ looks }} />);
+    const markup = renderToStaticMarkup(<Frame board={board} pose={pose} pictures={{ infoByUrl }} />);
     return renderAsync(await inlineBitmaps(markup), { font: FONTS, fitTo: { mode: 'zoom', value: zoom } });
   };
 }

@@ -1,5 +1,5 @@
 // An earlier Studio saved each item of `acts` as a row, such as { act: 'timer' } or { act: 'card', title: 'Hello' }.
-// This turns such rows into today's items: 'timer' and { title: 'Hello' }.
+// This turns such rows into the items that the schema takes: 'timer' and { title: 'Hello' }.
 import type { RawProps } from '../props/props';
 
 const isRow = (item: unknown): item is RawProps => 'act' in Object(item);

@@ -32,7 +32,7 @@ function chooseTone(key: string, { tone }: PairWording): Tone {
   return key === 'more' && tone === 'wrong' ? 'wrong' : 'neutral';
 }
 
-function formatAmount(amount: number, { kind, values }: Difference, words: Words): string {
+function formatDifferenceAmount(amount: number, { kind, values }: Difference, words: Words): string {
   switch (kind) {
     case 'time':
       return createTimeFormatter(values, words)(amount);
@@ -54,7 +54,7 @@ function buildDifferenceCard(difference: Difference, pair: PairStory, words: Wor
     text: say((it) => it.comparison.changes[difference.topic][key]),
     readings: mapBoth(difference.values, (amount, index) => ({
       name: sides[index].heading[0] ?? '',
-      shown: formatAmount(amount, difference, words),
+      shown: formatDifferenceAmount(amount, difference, words),
       amount,
       outOf: difference.kind === 'share' ? 1 : undefined,
       color: index === 0 ? sides[0].color : TONE_COLOR[tone],

@@ -2,6 +2,7 @@
 import { type ChangeEvent, useState } from 'react';
 import * as z from 'zod';
 import type { RawProps } from '../props/props';
+import { distinct } from '../common/collections';
 import { isJsonObject } from '../common/json-values';
 
 interface FieldProps<Schema = z.ZodType, Value = unknown> {
@@ -50,7 +51,7 @@ type ChoiceProps = Omit<FieldProps<never, string | undefined>, 'schema'> & { opt
 function Choice({ path, options, value = '', onChange }: ChoiceProps) {
   return (
     <select name={path} value={value} onChange={(event) => onChange(event.target.value || undefined)}>
-      {[...new Set([...options, value])].map((option) => (
+      {distinct(options, [value]).map((option) => (
         <option key={option}>{option}</option>
       ))}
     </select>

@@ -18,7 +18,7 @@ export function getErrorCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined;
 }
 
-export function createFileError(action: 'read' | 'write', path: string, error: unknown): ExpectedError {
+export function createIoError(action: 'read' | 'write', path: string, error: unknown): ExpectedError {
   return new ExpectedError(
     `Cannot ${action} ${path}: ${CAUSES[getErrorCode(error) ?? ''] ?? getErrorMessage(error)}.`,
   );
@@ -29,6 +29,6 @@ export function explainWriteErrors<T>(path: string, write: () => T): T {
   try {
     return write();
   } catch (error) {
-    throw createFileError('write', path, error);
+    throw createIoError('write', path, error);
   }
 }

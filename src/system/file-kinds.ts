@@ -17,14 +17,14 @@ async function readHead(path: string): Promise<string> {
   }
 }
 
-const recogniseByStart = (pattern: RegExp) => async (path: string) => pattern.test(await readHead(path));
+const recognizeByStart = (pattern: RegExp) => async (path: string) => pattern.test(await readHead(path));
 
 /** Recognises a JSON object by its fields. A file that does not parse also counts, if it starts like `damaged`. */
-function recogniseByFields(hasFields: (fields: JsonObject) => boolean, damaged?: RegExp) {
+function recognizeByFields(hasFields: (fields: JsonObject) => boolean, damaged?: RegExp) {
   return (path: string) =>
     readDocument(path).then(
       (document) => isJsonObject(document) && hasFields(document),
-      () => damaged !== undefined && recogniseByStart(damaged)(path),
+      () => damaged !== undefined && recognizeByStart(damaged)(path),
     );
 }
 
@@ -33,25 +33,25 @@ const isFileName = (prop: unknown) => typeof prop === 'string' && prop !== '';
 export const FILE_KINDS = {
   measurement: {
     description: 'a measurement',
-    recognises: recogniseByFields(
+    recognizes: recognizeByFields(
       (fields) => ['version', 'samples', 'workload'].every((key) => key in fields),
       /^\s*{\s*"version": ?1,\s*"source":/,
     ),
   },
-  trace: { description: 'a profiler trace', recognises: recogniseByStart(/^\s*{[^]*"traceEvents"\s*:/) },
+  trace: { description: 'a profiler trace', recognizes: recognizeByStart(/^\s*{[^]*"traceEvents"\s*:/) },
   page: {
     description: "a report's page",
-    recognises: recogniseByStart(/^<!doctype html>[^]*GPU timing report/),
+    recognizes: recognizeByStart(/^<!doctype html>[^]*GPU timing report/),
   },
-  mp4: { description: 'an MP4 video', recognises: recogniseByStart(/^[^]{4}ftyp/) },
-  gif: { description: 'a GIF', recognises: recogniseByStart(/^GIF8/) },
-  png: { description: 'a PNG picture', recognises: recogniseByStart(/^\x89PNG/) },
-  subtitles: { description: 'subtitles', recognises: recogniseByStart(/^\D{0,3}\d+\s+[\d:,]+ --> /) },
+  mp4: { description: 'an MP4 video', recognizes: recognizeByStart(/^[^]{4}ftyp/) },
+  gif: { description: 'a GIF', recognizes: recognizeByStart(/^GIF8/) },
+  png: { description: 'a PNG picture', recognizes: recognizeByStart(/^\x89PNG/) },
+  subtitles: { description: 'subtitles', recognizes: recognizeByStart(/^\D{0,3}\d+\s+[\d:,]+ --> /) },
   // A post is any text that is not JSON.
-  post: { description: 'the text of a post', recognises: recogniseByStart(/^(?!\s*({|\[\s*{))[^\0]*$/) },
+  post: { description: 'the text of a post', recognizes: recognizeByStart(/^(?!\s*({|\[\s*{))[^\0]*$/) },
   props: {
     description: 'a props file that render wrote, with its measurement inline',
-    recognises: recogniseByFields(
+    recognizes: recognizeByFields(
       ({ timings, versus, series }) => Boolean(timings) && ![timings, versus, series].flat().some(isFileName),
     ),
   },

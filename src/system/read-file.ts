@@ -3,10 +3,9 @@ import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { MAX_FILE_BYTES, createTooLargeError } from '../recording/file/limits';
-import type { OnRepeatedKey } from '../recording/file/parse-json';
 import { decodeDocument } from '../recording/read';
 import { toPlainText } from '../common/plain-text';
-import { createFileError } from './file-errors';
+import { createIoError } from './file-errors';
 
 /** Returns undefined if the file is too large. A pipe has no size, so it is read up to one byte past the limit. */
 async function readWithinLimit(path: string): Promise<Uint8Array | undefined> {
@@ -20,13 +19,13 @@ async function readWithinLimit(path: string): Promise<Uint8Array | undefined> {
 /** `name` is how messages call the file. */
 export async function readInputFile(path: string, name = path): Promise<Uint8Array> {
   const bytes = await readWithinLimit(path).catch((error: unknown) => {
-    throw createFileError('read', toPlainText(name), error);
+    throw createIoError('read', toPlainText(name), error);
   });
   if (!bytes) throw createTooLargeError(name);
   return bytes;
 }
 
 /** Reads a JSON file, which may be gzipped or in another encoding than UTF-8. */
-export async function readDocument(path: string, name = path, onRepeatedKey?: OnRepeatedKey) {
-  return decodeDocument(await readInputFile(path, name), name, onRepeatedKey);
+export async function readDocument(path: string, name = path) {
+  return decodeDocument(await readInputFile(path, name), name);
 }

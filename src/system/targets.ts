@@ -3,7 +3,7 @@
 import { existsSync, mkdtempSync, rmdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ExpectedError, UsageError } from '../common/errors';
-import { createFileError, explainWriteErrors } from './file-errors';
+import { createIoError, explainWriteErrors } from './file-errors';
 import { FILE_KINDS, type FileKind } from './file-kinds';
 
 export interface Target {
@@ -20,7 +20,7 @@ function checkWritable(path: string): void {
 
 /** Returns why the file at `path` must not be replaced, or undefined if it may be. */
 async function findReasonToKeep({ path, kind }: Target, inputs: string[]): Promise<string | undefined> {
-  const { description, recognises } = FILE_KINDS[kind];
+  const { description, recognizes } = FILE_KINDS[kind];
   const stats = explainWriteErrors(path, () => statSync(path, { throwIfNoEntry: false }));
   if (!stats) return undefined;
   if (!stats.isFile()) {
@@ -32,9 +32,9 @@ async function findReasonToKeep({ path, kind }: Target, inputs: string[]): Promi
   if (inputStats.some(({ dev, ino }) => dev === stats.dev && ino === stats.ino))
     return 'is an input of this command';
   try {
-    return stats.size === 0 || (await recognises(path)) ? undefined : `exists and is not ${description}`;
+    return stats.size === 0 || (await recognizes(path)) ? undefined : `exists and is not ${description}`;
   } catch (error) {
-    throw createFileError('read', path, error);
+    throw createIoError('read', path, error);
   }
 }
 

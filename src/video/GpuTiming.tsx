@@ -11,7 +11,7 @@ const LAYER_STYLE: CSSProperties = { contain: 'strict', position: 'absolute', wi
 
 /** This is the only component that reads the frame number. It draws again only when the pose has changed. */
 function Player({ board }: { board: Storyboard }) {
-  const { looks, holdFrame } = useAssets(board.pictures);
+  const { infoByUrl, holdFrame } = useAssets(board.pictures);
   const { width, height } = useVideoConfig();
   const pose = computePose(board.schedule, useCurrentFrame());
   const poseKey = serializePose(pose);
@@ -21,12 +21,12 @@ function Player({ board }: { board: Storyboard }) {
         <Frame
           board={board}
           pose={pose}
-          pictures={{ looks, holdFrame }}
+          pictures={{ infoByUrl, holdFrame }}
           style={{ ...LAYER_STYLE, width, height, background: board.theme.background }}
         />
       </div>
     ),
-    [board, poseKey, looks, holdFrame, width, height],
+    [board, poseKey, infoByUrl, holdFrame, width, height],
   );
 }
 

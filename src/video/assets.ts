@@ -27,19 +27,19 @@ export function useAssets(pictures: Picture[]) {
   const { delayRender, continueRender, cancelRender } = useDelayRender();
   const [handle] = useState(() => delayRender('Loading the fonts and the pictures'));
   const [hasFonts, setHasFonts] = useState(false);
-  const [looks, setLooks] = useState<Map<string, PictureInfo>>();
+  const [infoByUrl, setInfoByUrl] = useState<Map<string, PictureInfo>>();
   useEffect(() => {
     Promise.all(FACES.map(loadFont)).then(() => setHasFonts(true), cancelRender);
   }, [cancelRender]);
   useEffect(() => {
-    inspectPictures(pictures).then(setLooks, cancelRender);
+    inspectPictures(pictures).then(setInfoByUrl, cancelRender);
   }, [pictures, cancelRender]);
   useEffect(() => {
-    if (hasFonts && looks) continueRender(handle);
-  }, [hasFonts, looks, handle, continueRender]);
+    if (hasFonts && infoByUrl) continueRender(handle);
+  }, [hasFonts, infoByUrl, handle, continueRender]);
   const holdFrame = useCallback(() => {
     const held = delayRender('Loading a picture');
     return () => continueRender(held);
   }, [delayRender, continueRender]);
-  return { looks, holdFrame };
+  return { infoByUrl, holdFrame };
 }

@@ -1,8 +1,8 @@
 // Checks in a browser that a picture can be drawn, and finds its proportions and colours.
 // The `render` command has no browser, and does the same in pictures/pixels.ts.
-import { ExpectedError } from '../common/errors';
 import {
   BLANK_SVG,
+  createUndrawableError,
   hasSize,
   isSvg,
   type PictureInfo,
@@ -36,7 +36,7 @@ async function findSvgFault(dataUrl: string): Promise<string | undefined> {
 
 async function inspectPicture({ dataUrl, name }: Picture): Promise<PictureInfo> {
   function refuse(fault: string): never {
-    throw new ExpectedError(`${name} cannot be drawn: ${fault}.`);
+    throw createUndrawableError(name, fault);
   }
   const refuseAsBroken = () => refuse(UNKNOWN_PICTURE);
   const fault = isSvg(dataUrl) && (await findSvgFault(dataUrl));
@@ -61,7 +61,7 @@ async function inspectPicture({ dataUrl, name }: Picture): Promise<PictureInfo> 
 
 /** The keys of the result are the pictures' data URLs. Throws with the reason if a picture cannot be drawn. */
 export async function inspectPictures(pictures: Picture[]): Promise<Map<string, PictureInfo>> {
-  const looks = new Map<string, PictureInfo>();
-  for (const picture of pictures) looks.set(picture.dataUrl, await inspectPicture(picture));
-  return looks;
+  const infoByUrl = new Map<string, PictureInfo>();
+  for (const picture of pictures) infoByUrl.set(picture.dataUrl, await inspectPicture(picture));
+  return infoByUrl;
 }

@@ -69,8 +69,8 @@ export interface Segment {
 }
 
 /**
- * The segments alternate, and the first and the last are outside delimiters: "$a$ or $b$" gives "", a, " or
- * ", b, "".
+ * The segments alternate, and the first and the last are outside delimiters.
+ * So "$a$ or $b$" gives the texts "", "a", " or ", "b" and "".
  */
 export function splitAtDelimiters(text: string): Segment[] {
   const tokens = tokenizeTex(text);

@@ -1,7 +1,6 @@
 // The types, limits and error messages for the author's pictures: the logo, and the images on cards.
 // A picture is always held as a data URL. Node (src/pictures/) and the browser (src/video/) both check it by
 // these rules.
-import { toBinaryString } from '../../common/binary-string';
 import { ExpectedError } from '../../common/errors';
 import { type Box, boxHeight } from '../geometry';
 
@@ -26,6 +25,9 @@ export interface PictureInfo {
 
 /** The message says why a picture cannot be drawn. It is a clause in lower case, to follow the picture's name. */
 export class PictureError extends Error {}
+
+export const createUndrawableError = (pictureName: string, fault: string) =>
+  new ExpectedError(`${pictureName} cannot be drawn: ${fault}.`);
 
 export const SVG_NAMESPACE = 'http://www.w3.org/2000/svg';
 export const MAX_PICTURE_BYTES = 2_000_000;
@@ -54,8 +56,10 @@ export const hasSize = (root: { hasAttribute: (name: string) => boolean }): bool
 export function embedPicture(bytes: Uint8Array, name: string, prop: PictureProp = 'logo'): string {
   if (bytes.length > MAX_PICTURE_BYTES)
     throw new ExpectedError(`The ${prop} ${name} is over ${MAX_PICTURE_BYTES / 1e6} MB.`);
+  // A browser has no Buffer, and its `btoa` takes one character for each byte.
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
   // Every bitmap can be called a PNG, because a browser recognises the real format by the first bytes.
-  return `data:image/${/\.svg$/i.test(name) ? 'svg+xml' : 'png'};base64,${btoa(toBinaryString(bytes))}`;
+  return `data:image/${/\.svg$/i.test(name) ? 'svg+xml' : 'png'};base64,${base64}`;
 }
 
 /** Checks that a prop holds a picture, once the file that it named has been embedded. */

@@ -13,7 +13,7 @@ export interface Pictures {
   /** The logo's data URL. */
   logo?: string;
   /** The aspect ratio and the colours of each picture, by its data URL. A picture with no entry is not drawn. */
-  looks?: Map<string, PictureInfo>;
+  infoByUrl?: Map<string, PictureInfo>;
   /** Works as Remotion's `delayRender`: the frame is not captured until the function that it returns is called. */
   holdFrame?: () => () => void;
 }
@@ -43,8 +43,8 @@ export function PreloadedImage({ dataUrl, box }: { dataUrl: string; box: Box }) 
 
 /** The logo, as large as fits in `place`, and aligned to its right edge. */
 export function Logo({ place }: { place: Box | undefined }) {
-  const { logo = '', looks } = useContext(PicturesContext);
-  const info = looks?.get(logo);
+  const { logo = '', infoByUrl } = useContext(PicturesContext);
+  const info = infoByUrl?.get(logo);
   if (!place || !info) return null;
   const centered = fitAspectRatio(info.aspect, place);
   const box = { ...centered, left: place.right - boxWidth(centered), right: place.right };
@@ -53,7 +53,7 @@ export function Logo({ place }: { place: Box | undefined }) {
 
 /** A picture, as large as fits in `room`, on a panel that has its shape and a colour that suits it. */
 export function FramedImage({ dataUrl, room }: { dataUrl: string; room: Box }) {
-  const info = useContext(PicturesContext).looks?.get(dataUrl);
+  const info = useContext(PicturesContext).infoByUrl?.get(dataUrl);
   const { panel } = useTheme();
   if (!info) return null;
   const box = fitAspectRatio(info.aspect, inset(room, IMAGE_MARGIN));

@@ -1,5 +1,6 @@
 // The detailed timeline of one call: the CPU's and the GPU's bars, links from the launches to their work, the
 // kernels' names, and notes such as "idle" in the empty places.
+import { distinct } from '../../common/collections';
 import { type ColorName, pickTextColor, tint } from '../colors';
 import { type Box, boxWidth, inset, HAIRLINE, progressBetween } from '../geometry';
 import type { Lanes } from '../lanes';
@@ -116,7 +117,7 @@ function layOutNotes(
 /** Lays out the CPU's lane. If there are many launches, their bars turn dim and each launch becomes a tick. */
 function layOutCpuLane(call: DrawnCall, lanes: Lanes, axis: TimeAxis, links: LaunchLink[], kit: LayoutKit) {
   const bars = layOutCpuBars(call, lanes, axis, kit);
-  const launchXs = [...new Set(links.map(({ fromX }) => Math.round(fromX)))];
+  const launchXs = distinct(links.map(({ fromX }) => Math.round(fromX)));
   if (launchXs.length < MIN_TICKS) return { bars, ticks: [] };
 
   const labelledBars = bars.filter((bar) => bar.measures !== 'launch' && bar.label);

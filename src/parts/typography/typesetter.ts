@@ -21,7 +21,7 @@ export interface Label extends TextStyle {
 /** The distance from one line to the next, in ems. */
 const LINE_HEIGHT = 1.17;
 /** How far along its box, or along its own width, a text's anchor lies. */
-const ANCHOR_SHARE: Record<Align, number> = { start: 0, middle: 0.5, end: 1 };
+export const ANCHOR_SHARE: Record<Align, number> = { start: 0, middle: 0.5, end: 1 };
 /** A warning quotes at most this many characters of a text. */
 const MAX_QUOTE_LENGTH = 80;
 

@@ -1,5 +1,5 @@
 // The act "changes": a checklist of the differences that the two measurements of a pair show.
-import { Cards, layOutChecklist } from '../../../parts/checklist';
+import { Checklist, layOutChecklist } from '../../../parts/checklist';
 import type { LayoutKit } from '../../../parts/layout-kit';
 import { listDifferenceClaims } from '../../../story/differences';
 import { NEEDS_PAIR, type PairStory } from '../../../story/pair';
@@ -18,7 +18,7 @@ function layOutChangesAct(pair: PairStory, kit: LayoutKit) {
 }
 
 function ChangesView({ scene: cards, cues }: ViewProps<typeof layOutChangesAct>) {
-  return <Cards cards={cards} shown={cues.cards} evidenceShown={cues.verdict} />;
+  return <Checklist cards={cards} shown={cues.cards} evidenceShown={cues.verdict} />;
 }
 
 export const changes = defineAct({

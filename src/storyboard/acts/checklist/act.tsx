@@ -1,7 +1,7 @@
 // The act "checklist" ends the explainer. The wrong and the right measurement meet in one picture, which then
 // makes room for three more tips.
 import type { Captions } from '../../../parts/captions';
-import { Cards, layOutChecklist } from '../../../parts/checklist';
+import { Checklist, layOutChecklist } from '../../../parts/checklist';
 import { middleY } from '../../../parts/geometry';
 import type { LayoutKit } from '../../../parts/layout-kit';
 import { easeInOut } from '../../../parts/motion';
@@ -63,7 +63,7 @@ function ChecklistView({ scene, cues }: ViewProps<typeof layOutChecklistAct>) {
       <g transform={`translate(0 ${scene.offsetY * (1 - easeInOut(cues.verdict))})`}>
         <BothClocksView scene={scene.picture} from={scene.from} cues={cues} />
       </g>
-      <Cards cards={scene.cards} shown={cues.cards} evidenceShown={cues.cards} />
+      <Checklist cards={scene.cards} shown={cues.cards} evidenceShown={cues.cards} />
     </>
   );
 }

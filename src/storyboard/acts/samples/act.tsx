@@ -6,7 +6,7 @@ import { inset, lerp } from '../../../parts/geometry';
 import { Lanes } from '../../../parts/lanes';
 import type { LayoutKit } from '../../../parts/layout-kit';
 import { fadeInAfterMorph } from '../../../parts/motion';
-import { layOutSwarm, Swarm } from '../../../parts/scatter';
+import { layOutSwarm, Swarm } from '../../../parts/swarm';
 import { Stroke } from '../../../parts/shapes';
 import { useTheme } from '../../../parts/theme';
 import { STYLE } from '../../../parts/typography/faces';

@@ -1,6 +1,6 @@
-// A strip plot of a measurement's runs: one dot for each run along an axis of time, and a line at the median.
+// A swarm shows a measurement's runs: one dot for each run along an axis of time, and a line at the median.
 import { range } from 'd3-array';
-import { type Box, boxHeight, lerp, middleY, progressBetween } from './geometry';
+import { type Box, lerp, middleY, progressBetween } from './geometry';
 import { easeOut } from './motion';
 import { Stroke } from './shapes';
 import { useTheme } from './theme';
@@ -13,17 +13,16 @@ interface RunTimes {
   samples?: readonly number[];
 }
 
-/** The dots of a strip plot, laid out. */
 export interface Swarm {
   /** Reaches from the fastest run to the slowest. */
   range: Box;
   medianX: number;
   /** The dots are in the order of the runs. There are none if the file has only statistics. */
   dots: { x: number; y: number }[];
-  radius: number;
 }
 
 const MAX_DOTS = 200;
+const DOT_RADIUS = 7;
 /** The fractional parts of this number's multiples look random and never cluster, and are the same in every render. */
 const GOLDEN_STEP = 0.618034;
 /** The share of the whole animation that one dot takes to fall into place. */
@@ -45,15 +44,12 @@ export function layOutSwarm(times: RunTimes, field: Box, timeToX: (ms: number) =
   const xs = pickSamples(times)
     .map(timeToX)
     .filter((x) => x <= field.right + 0.5);
-  const isCrowded = xs.length > 60 && boxHeight(field) < 100;
-  const radius = isCrowded ? 5 : 7;
-  const top = field.top + radius - 2;
-  const bottom = field.bottom - radius + 2;
+  const top = field.top + DOT_RADIUS - 2;
+  const bottom = field.bottom - DOT_RADIUS + 2;
   return {
     range: { ...field, left: timeToX(times.min), right: Math.min(field.right, timeToX(times.max)) },
     medianX: timeToX(times.median),
     dots: xs.map((x, index) => ({ x, y: lerp(top, bottom, (0.5 + index * GOLDEN_STEP) % 1) })),
-    radius,
   };
 }
 
@@ -67,7 +63,7 @@ interface SwarmProps {
 
 /** Draws the dots. If there are none, a whisker shows the range of the runs instead. */
 export function Swarm({ scene, color, dotsProgress, medianOpacity }: SwarmProps) {
-  const { range: extent, medianX, dots, radius } = scene;
+  const { range: extent, medianX, dots } = scene;
   const { text } = useTheme();
   const whisker = `M${extent.left} ${middleY(extent) - 14}v28m0 -14H${extent.right}m0 -14v28`;
   const medianLine = `M${medianX} ${extent.top - 1}V${extent.bottom + 1}`;
@@ -86,7 +82,7 @@ export function Swarm({ scene, color, dotsProgress, medianOpacity }: SwarmProps)
         const landed = easeOut(progressBetween(dotsProgress, start, start + FALL_SHARE));
         if (landed <= 0) return null;
         const cy = lerp(y, extent.top, 1 - landed);
-        return <circle key={index} cx={x} cy={cy} r={radius} fill={color} fillOpacity={0.8 * landed} />;
+        return <circle key={index} cx={x} cy={cy} r={DOT_RADIUS} fill={color} fillOpacity={0.8 * landed} />;
       })}
       <Stroke d={medianLine} color={text} strokeOpacity={medianOpacity} data-median />
     </g>
