@@ -37,9 +37,12 @@ const parseHost = createTextParser(
 
 export function addMeasureOptions(command: Command): Command {
   const { samples, pairedSamples, warmup, warmupTime, budget, trialTime, wait } = DEFAULTS;
-  const source = new Option('--source <probe>', 'PyTorch, or the CUDA driver API with no Python');
+  const source = new Option(
+    '--source <probe>',
+    "which probe; driver needs only NVIDIA's driver, and no Python",
+  );
   const cache = new Option('--cache <state>', "cold flushes the GPU's L2 cache before each run");
-  const noSource = new Option('--no-source', 'keep the text of your lines out of the file');
+  const noSource = new Option('--no-source', 'keep the text of your lines out of the measurement');
   noSource.negate = false; // It is a flag of its own, not the opposite of --source.
   return command
     .argument('[script]', 'an unedited Python script: some of its steps are measured, and then it is ended')
@@ -59,12 +62,16 @@ export function addMeasureOptions(command: Command): Command {
     .option('--name <text>', 'what the video calls the workload', parseNonEmpty)
     .option(
       '--versus <file.py:function>',
-      'a second workload, timed in turns; writes NAME.versus.json',
+      'a second workload, timed in turns with the first; writes NAME.versus.json',
       parseNonEmpty,
     )
-    .option('--versus-name <text>', 'what the video calls that one', parseNonEmpty)
+    .option('--versus-name <text>', 'what the video calls the second workload', parseNonEmpty)
     .option('--tune', 'try the cures that can apply; writes NAME.versus.json if one wins')
-    .option('--cures <list>', 'try only these, such as tf32,bf16,channels-last,graph,compile', parseNonEmpty)
+    .option(
+      '--cures <list>',
+      'try only these cures, such as tf32,bf16,channels-last,graph,compile',
+      parseNonEmpty,
+    )
     .option('--trial-time <seconds>', `time limit of one trial (default: ${trialTime})`, parsePositive)
     .option(
       '--jobs <n>',
@@ -73,7 +80,7 @@ export function addMeasureOptions(command: Command): Command {
     )
     .option(
       '--size <n...>',
-      "linear's width, conv's batch, matmul's side, spin's ms, or your function's argument",
+      "linear's width, conv's batch, matmul's side, spin's ms, or your function's argument; several make a sweep",
       parseSizes,
     )
     .option('--device <index>', 'which GPU (default: 0, or the one that a script uses)', parseWhole)
@@ -96,9 +103,13 @@ export function addMeasureOptions(command: Command): Command {
       budget,
     )
     .option('--python <path>', 'the Python that has PyTorch (default: the one on PATH)', parseNonEmpty)
-    .option('--ssh <host>', "measure there; --python and --workload are then the server's", parseHost)
+    .option(
+      '--ssh <host>',
+      "measure on that server; --python and --workload are then the server's",
+      parseHost,
+    )
     .option('--remote-dir <folder>', 'the working folder on the server', parseNonEmpty)
     .addOption(noSource)
     .option('--save-trace <file>', 'keep the torch.profiler trace (.json or .json.gz)', parseNonEmpty)
-    .option('--nsight', "bracket the timed runs with the CUDA profiler's start and stop");
+    .option('--nsight', 'mark the timed runs for Nsight, which you start yourself');
 }

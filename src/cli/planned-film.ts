@@ -25,7 +25,7 @@ export function checkPlanSuitsFilm({ source, sizes, options }: MeasurePlan, prop
     pairOrSweep: [isPair || isSweep, 'a pair or a sweep: add --versus, --tune or more sizes'],
     trials: [options.tune, 'trials: add --tune'],
     apart: [false, 'variants that were measured apart: use measure, and then render --series'],
-    torch: [source === 'torch', "a record of the GPU's work: use --source torch"],
+    torch: [source === 'torch', 'a measurement by the PyTorch probe: use --source torch'],
     timeline: [source === 'torch' && !options.nsight, 'a timeline: use --source torch, without --nsight'],
   };
   function check(asked: string, { measuredAs }: { measuredAs?: MeasurementKind }): void {

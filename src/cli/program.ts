@@ -22,7 +22,7 @@ Examples:
   measure --ssh gpu-box --remote-dir project --python .venv/bin/python --workload model.py:make`;
 
 const RENDER_HELP = `
-Beside NAME.mp4 go NAME.srt, NAME.cover.png, NAME.post.txt and NAME.props.json.
+Beside NAME.mp4 go its subtitles, cover, post and props: NAME.srt, NAME.cover.png, NAME.post.txt and NAME.props.json.
 
 Examples:
   render --timings my-gpu.json --locale en --output posts/my-gpu.mp4
@@ -41,7 +41,7 @@ Examples:
   regenerate --workload model.py:make --size 1 8 64`;
 
 const STUDIO_HELP = `
-What you set in its form is saved in ${formatUserPath(defaultPaths.savedProps)}, and holds for render too.
+What you set in its form is saved in ${formatUserPath(defaultPaths.savedProps)}, and render uses it too.
 
 Example:
   studio --port 3100 --no-open`;
@@ -57,7 +57,7 @@ const placeholders = Object.entries(PLACEHOLDERS).map(
   ([name, meaning]) => `  ${`{${name}}`.padEnd(14)}${meaning}`,
 );
 const WORDS_HELP = `
-Keep what you change, and delete the rest. A text may hold:
+Keep what you change, and delete the rest. A line may hold these placeholders:
 ${placeholders.join('\n')}
 
 Example:
@@ -82,7 +82,7 @@ export function createProgram(): Command {
 
   const measure = addCommand('measure', MEASURE_HELP)
     .description('time a script or a function on a GPU, say why it is slow, and save the measurement')
-    .option('--output <file>', `where to write ${TIMINGS_DEFAULT}`, parseNonEmpty)
+    .option('--output <file>', `where to write the measurement ${TIMINGS_DEFAULT}`, parseNonEmpty)
     .action(runLazily(() => import('./measure')));
   addMeasureOptions(measure).option(
     '--self-test',
@@ -91,7 +91,7 @@ export function createProgram(): Command {
 
   const series = new Option(
     '--series <files...>',
-    'several measurements: makes a ranking, or the curve of a sweep',
+    'several measurements, for the series film: a ranking, or the curve of a sweep',
   );
   const render = addCommand('render', RENDER_HELP)
     .description('make a video of one or more measurements, with subtitles, a cover and a post')
@@ -100,14 +100,23 @@ export function createProgram(): Command {
       `the measurement, or a torch.profiler trace ${TIMINGS_DEFAULT}`,
       parseNonEmpty,
     )
-    .option('--versus <file>', 'a second measurement: makes the film of before and after', parseNonEmpty)
-    .option('--versus-name <text>', 'what to call the second one', parseNonEmpty)
+    .option('--versus <file>', 'a second measurement, for the comparison film', parseNonEmpty)
+    .option('--versus-name <text>', 'what the video calls the second workload', parseNonEmpty)
     .addOption(series.conflicts(['timings', 'versus']))
     .addOption(
-      new PropOption('--entry <n>', 'which configuration of a summary file, from 1', 'entry', Number),
+      new PropOption(
+        '--entry <n>',
+        'which measurement of a file that holds several, from 1',
+        'entry',
+        Number,
+      ),
     )
-    .option('--gpu-name <name>', 'the GPU, where the file names none', parseNonEmpty)
-    .option('--name <text>', "what to call the work, in place of the file's own name for it", parseNonEmpty)
+    .option('--gpu-name <name>', "the GPU's name, for a file that names none", parseNonEmpty)
+    .option(
+      '--name <text>',
+      "what the video calls the workload (default: the file's name for it)",
+      parseNonEmpty,
+    )
     .action(runLazily(() => import('./render')));
   addRenderOptions(render);
 
@@ -124,20 +133,21 @@ export function createProgram(): Command {
     .option('--no-open', 'do not open a browser')
     .action(runLazily(() => import('./studio')));
 
-  const failSlowerHelp = 'exit with 3 if a run is slower than the first by more than this, beyond noise';
+  const failSlowerHelp =
+    'exit with 3 if a measurement is slower than the first by more than this, beyond noise';
   addCommand('report', REPORT_HELP)
     .description('print a verdict, statistics and findings; several files are compared')
     .argument('<file...>', 'measurements, summaries or torch.profiler traces; the first is the baseline')
-    .option('--json', 'print JSON in place of tables')
-    .option('--html <file>', 'also write one self-contained page with plots')
-    .option('--gpu-name <name>', 'the GPU of files that name none')
+    .option('--json', 'print the report as JSON')
+    .option('--html <file>', 'also write the report as one self-contained web page, with plots')
+    .option('--gpu-name <name>', "the GPU's name, for a file that names none")
     .option('--fail-slower <percent>', failSlowerHelp, parsePercentage)
     .action(runLazily(() => import('./report')));
 
   const createUsedOption = (flag: string, meaning: string) =>
     new Option(flag, meaning).implies({ used: true });
   addCommand('words', WORDS_HELP)
-    .description('print the texts and colours that a channel can change, as a props file to edit')
+    .description('print the lines of text and the colours that a channel can change, as a props file to edit')
     .addOption(new Option('--locale <language>', 'only this language').choices(LOCALES))
     .option('--used', 'only the lines that one video uses; the next options say which video')
     .addOption(createUsedOption('--props <file>', 'its props, such as NAME.props.json'))

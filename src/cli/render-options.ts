@@ -43,7 +43,7 @@ export function addRenderOptions(command: Command): Command {
     .addOption(
       new PropOption('--acts <names>', 'which acts, in which order, such as call,timer', 'acts', splitNames),
     )
-    .option('--cards', 'also write each act at rest, as NAME.1.png, NAME.2.png and so on')
+    .option('--cards', 'also write a picture of each act, as NAME.1.png, NAME.2.png and so on')
     .addOption(
       new Option('--shape <shape>', 'for a feed, for Shorts and Stories, or for slides').choices(SHAPES),
     )
@@ -52,7 +52,7 @@ export function addRenderOptions(command: Command): Command {
     )
     .addOption(new Option('--locale <language>', 'the language').choices(LOCALES))
     .addOption(new PropOption('--channel <name>', 'the channel in the footer', 'channel'))
-    .addOption(new PropOption('--code <line>', 'the timed line in the snippets, such as "model(x)"', 'code'))
+    .addOption(new PropOption('--code <line>', 'the timed line in code samples, such as "model(x)"', 'code'))
     .addOption(
       new PropOption('--slowdown <factor>', 'make the video this many times longer', 'slowdown', Number),
     )

@@ -17,7 +17,7 @@ const colorSchema = z
 /** A recording is given by its file's name, or as the JSON itself. */
 function createRecordingSchema(fileNameSchema: z.ZodString) {
   return z.union([fileNameSchema, z.record(z.string(), z.unknown()), z.array(z.unknown())], {
-    error: 'must name a file under public/, or hold the measurement itself',
+    error: 'must name a file, or hold the measurement itself',
   });
 }
 
@@ -49,7 +49,7 @@ export const propsSchema = z.strictObject({
   /** Cards to add to the acts, which then need not be listed. */
   cards: z.array(addedCardSchema).max(MAX_ACTS).optional(),
   channel: lineSchema,
-  /** The timed line in the snippets, such as "model(x)". */
+  /** The timed line in code samples, such as "model(x)". */
   code: lineSchema.regex(/\S/, 'must not be blank'),
   slowdown: z.number().min(1).max(10),
   /** How much longer the last act stays on the screen. */

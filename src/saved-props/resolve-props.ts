@@ -15,7 +15,7 @@ export async function resolveProps({ saved, given, isFromForm }: PropSources, op
   const { props, ...descriptions } = dropOutdatedDescriptions(inlined, sources);
   if (descriptions.leftOut.length > 0) {
     console.warn(
-      `Warning: Left out, because Studio did not save them for these recordings: ${descriptions.leftOut.join(', ')}. To use them, confirm them in Studio, or give them in a props file.`,
+      `Warning: Left out, because Studio did not save them for these files: ${descriptions.leftOut.join(', ')}. To use them, confirm them in Studio, or give them in a props file.`,
     );
   }
   return { props: dropUnsuitedActs(props, names, sources), names, descriptions };

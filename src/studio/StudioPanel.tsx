@@ -57,7 +57,7 @@ function Banner({ fileName, base, form, error, backupName, descriptions, edit }:
       )}
       {leftOut.map((name) => (
         <p key={name} role="alert">
-          {name} was written for other recordings, and is left out.{' '}
+          {name} was written for other files, and is left out.{' '}
           <button onClick={() => confirm(name)}>Use {name} for these</button>
         </p>
       ))}

@@ -119,7 +119,7 @@ export class History {
     }
     for (const { path } of files) console.error(`Wrote ${this.formatPath(path)}`);
     for (const path of retired)
-      console.error(`Moved ${this.formatPath(path)} away: it belongs to an earlier recording.`);
+      console.error(`Moved ${this.formatPath(path)} away: it belongs to an earlier measurement.`);
   }
 
   /** Saves a dated copy of a new file that could not be written. Returns a sentence that says where it went. */

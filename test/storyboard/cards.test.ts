@@ -105,7 +105,7 @@ describe('a formula', () => {
   });
 
   test.each([
-    ['\\frac{1}{', /"\\frac\{1\}\{" cannot be set: Missing close brace/],
+    ['\\frac{1}{', /"\\frac\{1\}\{" cannot be drawn: Missing close brace/],
     ['\\alfa', /Undefined control sequence \\alfa/],
     ['\\href{x}{y}', /Undefined control sequence \\href/],
     ['x 漢', /its font has no 漢/],

@@ -63,7 +63,7 @@ async function typesetFormula(typed: string, palette: Palette, isSaved: boolean)
     const warnings = ambiguities.map((ambiguity) => `${name} may be misread: ${toPlainText(ambiguity)}.`);
     return { ...(await drawTex(mathJax, tex, palette)), warnings };
   } catch (error) {
-    throw new ExpectedError(`${name} cannot be set: ${toPlainText(getErrorMessage(error))}.`);
+    throw new ExpectedError(`${name} cannot be drawn: ${toPlainText(getErrorMessage(error))}.`);
   }
 }
 
