@@ -22,7 +22,7 @@ export default defineConfig({
   test: {
     globalSetup: ['test/support/build-command.ts', 'test/support/bare-python.ts'],
     // There are more workers than cores, since a test with a probe or a browser spends much of its time waiting.
-    maxWorkers: availableParallelism() + 2,
+    maxWorkers: availableParallelism() + 1,
     sequence: { sequencer: LongestFirst },
     projects: [
       {
@@ -42,6 +42,8 @@ export default defineConfig({
       test: {
         // Loading the sources anew for each file would take longer than most files' tests.
         isolate: false,
+        // A larger young generation saves a tenth of the time, which would go to collecting garbage.
+        execArgv: ['--max-semi-space-size=64'],
         unstubEnvs: true,
         env: {
           // Node would parse these at each start, and only npm goes to the network.

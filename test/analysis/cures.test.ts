@@ -117,7 +117,7 @@ test('real cures come near what was estimated for them, and stay within what was
 
 test('a read-back from pinned memory is told to sync before it is read', () => {
   const [found] = analyzed(fixture('calls/pageable-readback')).diagnosis.waste;
-  expect(describeFindingWithAdvice(found)).toMatch(/non_blocking=True\. Sync before the CPU reads/);
+  expect(describeFindingWithAdvice(found, 'call')).toMatch(/non_blocking=True\. Sync before the CPU reads/);
 });
 
 test('a caution does not push out the cause', () => {

@@ -21,13 +21,13 @@ test.each([
   ['conv3d_patches', /Why .* 82% of its time on convolution at 3% .* 32768×3×2×16×16 .* layer embed/],
   ['all_logits', /Try .* logits_to_keep=1[^]*Layer +lm_head 36%[^]*70% of the card's limit/],
   ['gelu_by_hand', /These 9 kernels move 11\.8 GB/],
-  ['checkpointing_on', /forward pass again.* GiB free/],
+  ['checkpointing_on', /forward pass again.* GiB are free/],
   ['offloaded_weights', /own weights are uploaded in every call/],
-  ['recompile_limit', /compiled, yet this work runs eagerly/],
+  ['recompile_limit', /Part of the call is compiled, but this work is not/],
   ['healthy_video', /Nothing is plainly wasted: the call runs at (9\d|100)%/],
   ['healthy_decode', /Limit .* bound by memory/],
   ['attention_fallback', /fell back to plain math.* these have 512.*\n +Try .*\n +Trust +Yes/],
-  ['sorted_vocabulary', /Try +The recording does not show a cure[^]*sort 86%/],
+  ['sorted_vocabulary', /Try +This file shows no cure[^]*sort 86%/],
 ])('the verdict on %s says %s', (name, said) => {
   expect(reported(fixture(`everyday/${name}`))).toMatch(said);
 });
@@ -77,7 +77,7 @@ test('in a trace, large work is far from the limit only where like work shows it
   // A side of 4096 is an eighth of the arithmetic, and here takes twice as long.
   const [fast, slow] = [label('body', product(8192, 1500)), label('head', product(4096, 3000))];
   expect(reported(traceOf(fast, slow))).toMatch(
-    /Why .* at 6% of the speed that like work reaches .* 4096×4096, in the layer head[^]*Layer +head 67%/,
+    /Why .* at 6% of the speed that similar work reaches .* 4096×4096, in the layer head[^]*Layer +head 67%/,
   );
   expect(diagnoseTrace(traceOf(slow)).waste).toEqual([]);
 });

@@ -128,7 +128,7 @@ describe('the three clocks', () => {
   test('times of zero give no rate and no NaN', () => {
     const { findings, throughput } = analyzeRun(runWith({ submit: 0, event: 0, gap: 0 }));
     expect(findings).toMatchObject([{ code: 'too-short' }]);
-    expect(describeFindingWithAdvice(findings[0])).not.toMatch(/NaN|Infinity/);
+    expect(describeFindingWithAdvice(findings[0], 'call')).not.toMatch(/NaN|Infinity|undefined/);
     expect(throughput).toBeUndefined();
   });
 

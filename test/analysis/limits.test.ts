@@ -266,7 +266,7 @@ test('checkpointing is waste only where memory is free', () => {
   const withFree = (freeMiB: number) =>
     gpuBound([{ ...FAST_PRODUCT, ms: 10 }], { layers, memory: { callMiB: 4000, freeMiB } });
   expect(reported(withFree(71_680))).toMatch(
-    /20% of its time on running the forward pass again.* 70 GiB free/,
+    /20% of its time on running the forward pass again.* 70 GiB are free/,
   );
   expect(wasteOf(withFree(3000))).toEqual([]);
 });

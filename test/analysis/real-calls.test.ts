@@ -9,10 +9,10 @@ import { describeFindingWithAdvice } from '../../src/words/report/findings';
 const analyzed = (name: string, changes = {}) =>
   analyzeRun(chooseRun({ ...fixture(name), ...changes }, name));
 const message = (name: string, code: string) =>
-  describeFindingWithAdvice(analyzed(name).findings.find((it) => it.code === code)!).replaceAll(
-    '\u00a0',
-    ' ',
-  );
+  describeFindingWithAdvice(
+    analyzed(name).findings.find((it) => it.code === code)!,
+    'call',
+  ).replaceAll('\u00a0', ' ');
 
 describe('recordings with a timeline', () => {
   test.each(fixturesIn('calls'))('$name gets its findings and no others', ({ name, stem }) => {

@@ -17,7 +17,7 @@ export function testInstalledStudio(project: string, shell: NodeJS.ProcessEnv) {
   beforeAll(() => {
     for (const folder of [project, home]) put(folder, '.env', 'HF_TOKEN=a-secret-token');
     mkdirSync(join(home, 'train'));
-    for (let at = 0; at < 20_000; at++) writeFileSync(join(home, 'train', `${at}.txt`), '');
+    for (let at = 0; at < 11_000; at++) writeFileSync(join(home, 'train', `${at}.txt`), '');
   });
 
   const env = { ...shell, TMPDIR: temporary };

@@ -155,7 +155,9 @@ describe.skipIf(noPython)('ending a script', () => {
     );
     folder.env.PYTHONPATH += delimiter + join(folder.path, 'libraries');
     const lost =
-      'checkpoint-5/a/b.bin copied.pth.tar model.safetensors opened.ckpt removed.ckpt replaced.pt rotated.pt saved'.split(' ');
+      'checkpoint-5/a/b.bin copied.pth.tar model.safetensors opened.ckpt removed.ckpt replaced.pt rotated.pt saved'.split(
+        ' ',
+      );
     for (const name of [...lost, 'read.pt', 'train.log']) folder.write(name, name);
     await measureScript(folder);
     const kept = readdirSync(join(folder.path, 'out/history')).filter((name) => !name.endsWith('.json'));

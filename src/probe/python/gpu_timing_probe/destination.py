@@ -95,7 +95,7 @@ class Destination:
                 self.written[path] = files[path]
             for path in retired:
                 path.unlink(missing_ok=True)
-                say(f"Moved {path} away: it belongs to an earlier recording.")
+                say(f"Moved {path} away: it belongs to an earlier measurement.")
         self.outdated = []
 
     def rescue(self, path: Path, content: bytes) -> str:
