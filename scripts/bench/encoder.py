@@ -1,4 +1,4 @@
-"""A transformer encoder of any depth, for the benchmark of `measure`. It is also a script: encoder.py DEPTH."""
+"""A transformer encoder of any depth, for the benchmark of `measure`. As a script, it takes the depth."""
 
 import sys
 from typing import Callable
