@@ -3,7 +3,7 @@
 // text. Each mark names the cues during which it enters, moves and leaves.
 import { sort } from 'd3-array';
 import { type ColorName, makeLegible, pickTextColor, tint } from './colors';
-import { type Box, boxHeight, boxWidth, lerp, middleX, middleY, progressBetween } from './geometry';
+import { type Box, boxHeight, boxWidth, lerp, progressBetween } from './geometry';
 import type { Lane } from './lanes';
 import { easeInOut, lerpBox } from './motion';
 import { getOutlineStyle, Rect, Stroke } from './shapes';
@@ -56,8 +56,6 @@ interface TextMark extends BaseMark {
   isOnFill?: boolean;
   /** The text is Python, and gets the colours of code. */
   isCode?: boolean;
-  /** A box from whose middle the text travels to its place. */
-  from?: [CueRange, Box];
 }
 
 export type Mark = RectMark | PathMark | TextMark;
@@ -123,19 +121,12 @@ interface MarkProps<Kind extends Mark> {
   getProgress: (when: CueRange) => number;
 }
 
-function TextMarkView({ mark, opacity, getProgress }: MarkProps<TextMark>) {
+function TextMarkView({ mark, opacity }: MarkProps<TextMark>) {
   const theme = useTheme();
   const color = mark.surface ? makeLegible(theme[mark.color], theme[mark.surface]) : theme[mark.color];
-  let { x, y } = mark.label;
-  if (mark.from) {
-    const [when, startBox] = mark.from;
-    const remaining = 1 - getProgress(when);
-    x = lerp(x, middleX(startBox), remaining);
-    y = lerp(y, middleY(startBox), remaining);
-  }
-  if (mark.isCode) return <CodeText label={{ ...mark.label, x, y }} opacity={opacity} />;
+  if (mark.isCode) return <CodeText label={mark.label} opacity={opacity} />;
   const textColor = mark.isOnFill ? pickTextColor(color) : color;
-  return <Text label={{ ...mark.label, x, y }} color={textColor} opacity={opacity} />;
+  return <Text label={mark.label} color={textColor} opacity={opacity} />;
 }
 
 function PathMarkView(props: MarkProps<PathMark> & { entered: number; staying: number }) {
