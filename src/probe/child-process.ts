@@ -29,6 +29,8 @@ export interface ProbeCommand {
 
 export interface ProbeOutcome {
   reply?: Reply;
+  /** A failure that came after the timings, such as an exception in the measured script. */
+  lateFailure?: string;
   status: number | null;
   signal: NodeJS.Signals | null;
 }
@@ -58,12 +60,13 @@ export async function runProbe(command: ProbeCommand): Promise<ProbeOutcome> {
   const timers = [setInterval(() => child.stdin.write('\n'), HEARTBEAT_MS), setInterval(remind, REMINDER_MS)];
 
   let reply: Reply | undefined;
+  let lateFailure: string | undefined;
   let deadline: NodeJS.Timeout | undefined;
   function acceptReply(next?: Reply): void {
     const success = next && 'results' in next ? next : undefined;
     if (success?.isUnfinished) return command.onUnfinished?.(success.results);
     // A failure in a later pass must not cost the timings that have already come.
-    if (next && 'failure' in next && reply) console.error(next.failure);
+    if (next && 'failure' in next && reply) lateFailure = next.failure;
     else reply = next ?? reply;
     // The probe is killed if it neither sends the fuller reply that it has promised, nor exits.
     const patienceMs = (success?.moreWithinSeconds ?? 0) * 1000 + GRACE_MS;
@@ -85,13 +88,13 @@ export async function runProbe(command: ProbeCommand): Promise<ProbeOutcome> {
   return withCleanup(cleanUp, async () => {
     const [status, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals | null];
     await Promise.race([outputEnded, delay(GRACE_MS, undefined, { ref: false })]);
-    return { reply, status, signal };
+    return { reply, lateFailure, status, signal };
   });
 }
 
 /** Returns the probe's result. If there is none, it throws the failure, with the advice for its cause. */
 export function requireResult(
-  { reply, status, signal }: ProbeOutcome,
+  { reply, lateFailure, status, signal }: ProbeOutcome,
   adviceByCause: Partial<Record<string, string>> = {},
 ): SuccessReply {
   if (!reply) {
@@ -105,7 +108,9 @@ export function requireResult(
   if ('failure' in reply) {
     throw new ExpectedError([reply.failure, adviceByCause[reply.cause]].filter(Boolean).join('\n'));
   }
-  if (reply.moreWithinSeconds !== undefined) {
+  if (lateFailure !== undefined) {
+    console.error(`${lateFailure}\nWarning: that came after the timed runs, so the timings are kept.`);
+  } else if (reply.moreWithinSeconds !== undefined) {
     console.error(
       reply.results.some((it) => it.timeline)
         ? "Warning: a last pass crashed or hung. The timeline is kept, without its layers and the card's limits."

@@ -87,8 +87,13 @@ export function listPlaceholders(text: string): string[] {
 /**
  * Picks a text and fills its placeholders, as in `say((words) => words.call.title)`. A post passes `formatName`
  * to escape and shorten the user's names.
+ * If the result is empty for want of a figure, the warning ends with `outcomeIfEmpty`.
  */
-export type TextFormatter = (pick: (words: Words) => string, formatName?: (name: string) => string) => string;
+export type TextFormatter = (
+  pick: (words: Words) => string,
+  formatName?: (name: string) => string,
+  outcomeIfEmpty?: string,
+) => string;
 
 /**
  * A text is never shown with a figure missing. If the author's text needs a figure that the story lacks, the
@@ -100,7 +105,7 @@ export function createTextFormatter(
   warnings: Set<string>,
 ): TextFormatter {
   const values: Partial<Record<string, string>> = figures;
-  return (pick, formatName = String) => {
+  return (pick, formatName = String, outcomeIfEmpty = 'is left out') => {
     function fill(_: string, name: string): string {
       const value = values[name] ?? '';
       return NAME_PLACEHOLDERS.includes(name) ? formatName(value) : value;
@@ -109,7 +114,7 @@ export function createTextFormatter(
     for (const text of new Set([pick(ownWords), builtInText])) {
       const missing = listPlaceholders(text).find((name) => values[name] === undefined);
       if (missing === undefined) return text.replace(PLACEHOLDER, fill).trim();
-      const outcome = text === builtInText ? 'is left out' : 'gives way to the usual line';
+      const outcome = text === builtInText ? outcomeIfEmpty : 'gives way to the usual line';
       warnings.add(`This measurement has no {${missing}}, so "${text}" ${outcome}.`);
     }
     return '';

@@ -238,4 +238,14 @@ describe.skipIf(noPython)('a script', () => {
     }
     expect([folder.text('timings.json'), hasSaved(folder)]).toEqual([EARLIER, false]);
   });
+
+  test('that fails after its timed steps keeps them, and the profiler is not blamed', async () => {
+    // The stand-in notes shapes only under the profiler.
+    const step = '    gpu.launch(3); optimizer.step(); assert not gpu.state.get("shapes"), "no more data"';
+    const folder = withScript('optimizer = Optimizer()', 'while True:', step);
+    const { stderr } = await succeeded(folder.measure(...BRIEF, 'train.py'));
+    expect(stderr).toMatch(/The script failed[^]*no more data\s+Warning: that came after the timed runs/);
+    expect(stderr).not.toContain('crashed or hung');
+    expect(folder.read().samples.eventMs).toHaveLength(12);
+  });
 });

@@ -67,6 +67,13 @@ test('a hand-made graph keeps its measured gain, and its lines are no longer han
   expect(judgeTrials(trials)).toMatchObject([{ isWinner: true, reusable: false }]);
 });
 
+test('a saved card shows a placeholder with no figure as typed, and says so', () => {
+  const props = { ...fixture('released/41d3d3b/card.props'), acts: [{ title: 'At {share}' }] };
+  const { notices, acts } = buildStoryboard(parseProps(props), { areSaved: true });
+  expect(JSON.stringify(acts)).toContain('At {share}');
+  expect(notices.join()).toContain('"{share}" is shown as typed');
+});
+
 test('a list of acts still plays where its cure is no longer advised', () => {
   const props = { ...fixture('released/41d3d3b/card.props'), versus: undefined, film: 'profile' };
   const film = (acts: string[]) =>

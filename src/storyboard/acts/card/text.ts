@@ -35,7 +35,7 @@ export function fillCardPlaceholders(
   isSaved = false,
 ): AuthorCard {
   if (!isSaved) checkCardPlaceholders(card);
-  const findFigure = (name: string) => say(() => `{${name}}`);
+  const findFigure = (name: string) => say(() => `{${name}}`, String, 'is shown as typed');
 
   function fillBracedWord(match: string, escaped?: string, name = ''): string {
     if (escaped) return escaped;
