@@ -99,11 +99,8 @@ export function testStudio({ home, publicFolder, command, studioScript, env }: L
       await expectBanner().toContain('Every edit is saved');
       cpSync('examples/card.json', file);
       await expectPage().toMatch(/3\. Amdahl's law[^]*no cuda_graph\.json here, so this is the bundled/);
-      const { status, stderr } = await run('render', '--output', 'out/card.mp4');
-      expect({ status, stderr }).toEqual({
-        status: 0,
-        stderr: expect.stringContaining('before,why,card,after'),
-      });
+      const { status, stderr } = await run('render', '--acts', 'why', '--output', 'out/card.mp4');
+      expect({ status, stderr }).toEqual({ status: 0, stderr: expect.stringContaining('Acts: why,card\n') });
     });
 
     test("a picture that is dropped on Assets is the user's own file at once", async () => {

@@ -77,6 +77,8 @@ export function openPage(): { page: Page } {
     const browser = await chromium.launch({ executablePath });
     opened.page = await browser.newPage({ viewport: { width: 1600, height: 1100 } });
     opened.page.setDefaultTimeout(120_000);
+    // React's development build records each component for a debugger, if it finds these, and Playwright is one.
+    await opened.page.addInitScript('delete console.createTask; delete console.timeStamp;');
     await opened.page.route(
       (url) => url.hostname !== 'localhost',
       (route) => route.abort(),

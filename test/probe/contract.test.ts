@@ -4,6 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
+import { NODE_FLAGS } from '../../scripts/node-flags.js';
 import { generatePythonSchema, PYTHON_SCHEMA_FILE } from '../../scripts/python-schema';
 import { PROBE_PACKAGE } from '../../src/probe/torch/single-file';
 import { measurementSchema } from '../../src/recording/schema/measurement';
@@ -77,7 +78,7 @@ test('pyright finds a misspelt field or value, and none in the probe', async () 
   );
 
   const pyright = join(PACKAGE_ROOT, 'node_modules/pyright/index.js');
-  const { stdout } = await folder.run(process.execPath, [pyright, '--outputjson']);
+  const { stdout } = await folder.run(process.execPath, [...NODE_FLAGS, pyright, '--outputjson']);
   const diagnostics: Diagnostic[] = JSON.parse(stdout).generalDiagnostics;
   const listErrors = (name: string) => diagnostics.filter(({ file }) => file.endsWith(name));
 
