@@ -64,8 +64,9 @@ describe.each(Object.entries(WAYS))('%s', (_, draw) => {
     ];
     const props = propsOf('linear', { acts, colors: { gpu: '#ff88ff' } });
     const counts = (await draw(props, ({ schedule }) => schedule.acts.map((it) => it.rest))).map((png) => {
-      const pixels = PNG.sync.read(png).data.toString('hex').match(/.{8}/g);
-      return ['00ff00ff', 'ff88ffff', 'ffffffff'].map((color) => pixels.filter((it) => it === color).length);
+      const { data } = PNG.sync.read(png);
+      const pixels = new Uint32Array(data.length / 4).map((_, at) => data.readUInt32BE(4 * at));
+      return [0x00ff00ff, 0xff88ffff, 0xffffffff].map((color) => pixels.filter((it) => it === color).length);
     });
     const [[dot, square, paper], [secondDot, , secondPaper]] = counts;
     expect(Math.min(dot, secondDot)).toBeGreaterThan(8000);

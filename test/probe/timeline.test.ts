@@ -195,6 +195,8 @@ test.skipIf(noPython)(
   async () => {
     const fields = await inProbe(
       null,
+      // Looking for garbage among this many objects would take a quarter of the time.
+      'import gc; gc.disable()',
       'def event(cat, name, ts, dur, **args): return {"cat": cat, "name": name, "ts": ts, "dur": dur, "args": args}',
       'events = [event("kernel", "marker", 0, 1, stream=0), event("user_annotation", "timed call", 10, 2e9)]',
       'for n in range(100_000):',

@@ -74,7 +74,8 @@ describe.skipIf(noPython)('--tune', () => {
       ],
       'calls = []',
     );
-    const { trials, stderr } = await tuned(folder, 'tf32,bf16,compile', '--jobs', '4');
+    // On a busy machine, the usual budget would end a trial before the 30 timed calls that are looked at below.
+    const { trials, stderr } = await tuned(folder, 'tf32,bf16,compile', '--jobs', '4', '--budget', '30');
     expect(trials).toMatchObject({ tf32: { outcome: 'faster' }, bf16: { outcome: 'no-gain' } });
     expect(stderr).toContain('one at a time');
     const calls = folder

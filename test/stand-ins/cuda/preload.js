@@ -77,6 +77,8 @@ const functions = {
   cuDevicePrimaryCtxRelease_v2: release,
   cuCtxSetCurrent: (context) => (live.has(context) ? 0 : INVALID),
   cuCtxSynchronize() {
+    // Sleeping leaves the core to other tests. It may end late, so the last moments are spent awake.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, idleAt - performance.now() - 2);
     while (performance.now() < idleAt);
   },
   cuModuleLoadData: (slot, ptx) => create(slot, { kind: 'module', ptx }),
