@@ -65,7 +65,7 @@ describe.skipIf(noPython)('--tune', () => {
   test('prepares trials side by side, pauses them all while one is timed, and retries alone without memory', async () => {
     const folder = withModel(
       [
-        // A trial's first six calls are its checks, and all later ones are timed.
+        // A trial's first six calls are its checks, and then the timed ones begin.
         'calls.append(1); log = open("calls", "a")',
         'print(os.getpid(), len(calls) > 6, file=log, flush=True)',
         `if ${BF16} and not os.path.exists("tried"): open("tried", "w"); torch.empty([10**9])`,
@@ -85,8 +85,9 @@ describe.skipIf(noPython)('--tune', () => {
       .map((line) => line.split(' '));
     const timedPids = new Set(calls.flatMap(([pid, isTimed]) => (isTimed === 'True' ? pid : [])));
     for (const pid of timedPids) {
-      const lastCalls = calls.slice(0, calls.findLastIndex(([it]) => it === pid) + 1).slice(-30);
-      expect(new Set(lastCalls.map(([it]) => it))).toEqual(new Set([pid]));
+      // The others resume as soon as the timings are in, so a trial's very last calls may mix with theirs.
+      const first = calls.findIndex(([it, isTimed]) => it === pid && isTimed === 'True');
+      expect(calls.slice(first, first + 30).map(([it]) => it)).toEqual(Array(30).fill(pid));
     }
     const turns = calls.filter(([pid], at) => pid !== calls[at - 1]?.[0]).length;
     expect(turns).toBeGreaterThan(new Set(calls.map(([pid]) => pid)).size);
