@@ -1,7 +1,7 @@
 // `render` rasterises the components' markup itself. These tests hold its picture to the browser's.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { max } from 'd3-array';
-import sharp from 'sharp';
+import sharp, { type Sharp } from 'sharp';
 import { expect, test } from 'vitest';
 import { ACT_NAMES } from '../../src/storyboard/acts';
 import { parseProps } from '../../src/props/parse-props';
@@ -10,6 +10,7 @@ import { prepareStoryboard, type Storyboard } from '../../src/storyboard/storybo
 import { SHAPES } from '../../src/parts/layout';
 import { embedPicture } from '../../src/parts/picture/picture';
 import { cleanPropPictures } from '../../src/pictures/shareable';
+import { createFrameDrawer } from '../../src/render/stills';
 import { propsOf } from '../support/cases';
 import { makePictures } from '../support/pictures';
 import { capture, drawFrames, joinFilms, openStage } from './support';
@@ -21,10 +22,10 @@ const BLOCK = 12;
 /** In levels of 255. A missing full stop is well above this. */
 const TOLERANCE = 32;
 
-async function measureDistance(one: Buffer, other: Buffer): Promise<number> {
-  const shrink = async (png: Buffer) => {
-    const { width } = await sharp(png).metadata();
-    return sharp(png)
+async function measureDistance(one: Sharp, other: Sharp): Promise<number> {
+  const shrink = async (picture: Sharp) => {
+    const { width } = await picture.metadata();
+    return picture
       .removeAlpha()
       .resize({ width: width / BLOCK, kernel: 'linear' })
       .raw()
@@ -43,14 +44,16 @@ async function expectSamePictures(name: string, films: object[], choose: (film: 
   await capture(stage, board, frames.flat(), (png) => void inBrowser.push(png));
   for (const [film, props] of parsed.entries()) {
     const cleaned = await prepareStoryboard(await cleanPropPictures(props));
-    const chosen = choose(cleaned);
-    for (const [at, ours] of (await drawFrames(cleaned, chosen)).entries()) {
-      const [theirs, place] = [inBrowser.shift()!, `${DIFFERENCES}/${name}.${film}.${chosen[at]}`];
-      const distance = await measureDistance(ours, theirs);
+    const drawFrame = await createFrameDrawer(cleaned);
+    for (const frame of choose(cleaned)) {
+      const [ours, theirs] = [await drawFrame(frame), inBrowser.shift()!];
+      const raw = { width: ours.width, height: ours.height, channels: 4 } as const;
+      const distance = await measureDistance(sharp(ours.pixels, { raw }), sharp(theirs));
+      const place = `${DIFFERENCES}/${name}.${film}.${frame}`;
       expect.soft(distance, `See ${place}.*.png`).toBeLessThan(TOLERANCE);
       if (distance < TOLERANCE) continue;
       mkdirSync(DIFFERENCES, { recursive: true });
-      writeFileSync(`${place}.ours.png`, ours);
+      writeFileSync(`${place}.ours.png`, ours.asPng());
       writeFileSync(`${place}.browser.png`, theirs);
     }
   }
@@ -134,7 +137,7 @@ test("an SVG's labels are drawn, also those in HTML", async () => {
     (await drawFrames(board, atRest(board))).map((png) => sharp(png).extract(belowChapters).png().toBuffer()),
   );
   for (const picture of labelled)
-    expect(await measureDistance(picture, empty)).toBeGreaterThan(2 * TOLERANCE);
+    expect(await measureDistance(sharp(picture), sharp(empty))).toBeGreaterThan(2 * TOLERANCE);
 });
 
 test('the comparison notices a missing full stop', async () => {
@@ -144,5 +147,5 @@ test('the comparison notices a missing full stop', async () => {
       return (await drawFrames(board, atRest(board)))[0];
     }),
   );
-  expect(await measureDistance(one, other)).toBeGreaterThan(TOLERANCE);
+  expect(await measureDistance(sharp(one), sharp(other))).toBeGreaterThan(TOLERANCE);
 });

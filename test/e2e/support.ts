@@ -60,7 +60,8 @@ export function openStage(): Stage {
         outDir,
         rspack: true,
         enableCaching: false,
-        rspackOverride: adaptBundleForRender,
+        // Remotion would read the source map anew for each capture.
+        rspackOverride: async (config) => ({ ...(await adaptBundleForRender(config)), devtool: false }),
       }),
     ]);
     return () => stage.browser.close({ silent: true });
