@@ -68,7 +68,8 @@ describe.skipIf(noPython)('--tune', () => {
         // A trial's first six calls are its checks, and then the timed ones begin.
         'calls.append(1); log = open("calls", "a")',
         'print(os.getpid(), len(calls) > 6, file=log, flush=True)',
-        `if ${BF16} and not os.path.exists("tried"): open("tried", "w"); torch.empty([10**9])`,
+        // The trial of bf16 with compile is prepared ahead, and must not take the one failure from bf16 alone.
+        `if ${BF16} and not ${COMPILED} and not os.path.exists("tried"): open("tried", "w"); torch.empty([10**9])`,
         `if ${COMPILED} and len(calls) < 5: [(time.sleep(0.02), print(os.getpid(), False, file=log, flush=True)) for _ in range(25)]`,
         `gpu.launch(2 if ${TF32} else 4); return y`,
       ],
