@@ -4,10 +4,10 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node';
 import { NODE_FLAGS } from './scripts/node-flags.js';
 
 /**
- * The files that wait most run first, beside the lint. Then come the longest ones, which must not be left running
- * alone at the end. The files that match nothing here come last, and keep every core busy.
+ * The probes' tests wait most, so they run first, beside the lint. Then come the longest files, which must not be
+ * left running alone at the end. The short ones that never wait come last, and keep every core busy.
  */
-const ORDER = [/test\/probe\//, /command\.test/, /e2e\/(installed|studio)\.test/, /test\/e2e\//, /./];
+const ORDER = [/test\/probe\//, /e2e\/(installed|studio)\.test/, /command\.test/, /test\/e2e\//, /./];
 
 class InOrder extends BaseSequencer {
   override async sort(files: TestSpecification[]) {
