@@ -34,8 +34,6 @@ export default defineConfig({
       // Node would parse these at each start, and only npm goes to the network.
       NODE_EXTRA_CA_CERTS: '',
       CERTIFICATES_FOR_NPM: process.env.NODE_EXTRA_CA_CERTS ?? '',
-      // resvg's allocator would give each frame's memory back to the system, which takes a sixth of a render.
-      MIMALLOC_PURGE_DELAY: '-1',
     },
     testTimeout: 300_000,
     hookTimeout: 600_000,

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { type RenderedImage, renderAsync } from '@resvg/resvg-js';
+import type { RenderedImage } from '@resvg/resvg-js';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { Frame } from '../frame/frame';
 import { type FrameRange, computePose } from '../storyboard/schedule';
@@ -23,11 +23,21 @@ const PIXELS_BETWEEN_COLLECTIONS = 8e6;
 setFlagsFromString('--expose-gc');
 const collectGarbage = runInNewContext('gc') as () => void;
 
+/**
+ * resvg's allocator would return each frame's memory to the system, and getting it back takes an eighth of a render.
+ * It reads this delay as it loads. That is after any measuring, so a measured program never inherits the setting.
+ */
+function loadResvg() {
+  process.env.MIMALLOC_PURGE_DELAY ??= '1000';
+  return import('@resvg/resvg-js');
+}
+
 /** Draws one frame. `zoom` scales the whole picture. */
 export type DrawFrame = (frame: number, zoom?: number) => Promise<RenderedImage>;
 
 /** Throws if the logo or a card's image cannot be drawn. */
 export async function createFrameDrawer(board: Storyboard): Promise<DrawFrame> {
+  const { renderAsync } = await loadResvg();
   const infoByUrl = new Map<string, PictureInfo>();
   for (const picture of board.pictures) {
     // sharp loads on demand, since most videos have no picture.

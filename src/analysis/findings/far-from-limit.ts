@@ -15,7 +15,7 @@ const COSTLY_SHARE = 0.2;
 /** A matrix with no longer side fills only a corner of the smallest tile that a kernel computes. */
 const TINY_SIDE = 16;
 
-/** A convolution with no padding, whose kernel covers its whole input, is only a matrix product. */
+/** A convolution with no padding, whose filter covers its whole input, is only a matrix product. */
 function isOnePatch({ rows: [row] }: Operation): boolean {
   if (row.operator !== 'aten::convolution') return false;
   const [input = [], weight = []] = row.shapes ?? [];

@@ -338,7 +338,7 @@ interface FarFromLimit extends BaseFinding {
   ofLimit: number;
   /** Whether that limit is the card's arithmetic or its memory. */
   bound: Rates['bound'];
-  /** Whether it is a convolution whose kernel covers its whole input. */
+  /** Whether it is a convolution whose filter covers its whole input. */
   isOnePatch: boolean;
   /** Whether it is a batch of products of tiny matrices. */
   isTinyProducts: boolean;

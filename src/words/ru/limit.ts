@@ -18,7 +18,7 @@ export const limit: typeof english = {
     wholeCall: 'в целом: {value} от предела',
     slower: 'медленнее',
   },
-  onePatch: 'Причина — ядро размером со вход',
+  onePatch: 'Причина — фильтр размером со вход',
   healthy: {
     title: 'Явных потерь нет',
     headline: 'В целом — {reached} от предела',
