@@ -25,10 +25,10 @@ const collectGarbage = runInNewContext('gc') as () => void;
 
 /**
  * resvg's allocator would return each frame's memory to the system, and getting it back takes an eighth of a render.
- * It reads this delay as it loads. That is after any measuring, so a measured program never inherits the setting.
+ * It reads this delay, in milliseconds, as it loads. That is after any measuring, so no workload inherits it.
  */
 function loadResvg() {
-  process.env.MIMALLOC_PURGE_DELAY ??= '1000';
+  process.env.MIMALLOC_PURGE_DELAY ??= '150';
   return import('@resvg/resvg-js');
 }
 
