@@ -24,11 +24,11 @@ setFlagsFromString('--expose-gc');
 const collectGarbage = runInNewContext('gc') as () => void;
 
 /**
- * resvg's allocator would return each frame's memory to the system, and getting it back takes an eighth of a render.
+ * resvg's allocator would return each frame's memory to the system, and getting it back takes a tenth of a render.
  * It reads this delay, in milliseconds, as it loads. That is after any measuring, so no workload inherits it.
  */
 function loadResvg() {
-  process.env.MIMALLOC_PURGE_DELAY ??= '150';
+  process.env.MIMALLOC_PURGE_DELAY ??= '80';
   return import('@resvg/resvg-js');
 }
 

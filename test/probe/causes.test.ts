@@ -56,7 +56,14 @@ describe.skipIf(noPython)("the CPU's lines", () => {
       function: 'call',
       text: 'batches._next_data(read)',
     });
-    expect([lineCosts!.slow, syncs![0]!.text]).toEqual([undefined, 'gpu.read_back()']);
+    expect(syncs![0]!.text).toBe('gpu.read_back()');
+  });
+
+  test('of a steady call have no slow kind', async () => {
+    // The call is long, so that the pauses of a busy machine cannot make any run a slow one.
+    const folder = withTorch();
+    await measured(folder, workloadSource('gpu.launch(100)'), '--budget=10');
+    expect(Object.keys(folder.read().lineCosts!)).toEqual(['usual']);
   });
 
   test('lose their text under --no-source, and under no_source in a notebook', async () => {
