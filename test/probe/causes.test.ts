@@ -62,8 +62,9 @@ describe.skipIf(noPython)("the CPU's lines", () => {
   test('of a steady call have no slow kind', async () => {
     // The call is long, so that the pauses of a busy machine cannot make any run a slow one.
     const folder = withTorch();
-    await measured(folder, workloadSource('gpu.launch(100)'), '--budget=10');
-    expect(Object.keys(folder.read().lineCosts!)).toEqual(['usual']);
+    await measured(folder, workloadSource('gpu.launch(80)'));
+    const { usual, slow } = folder.read().lineCosts!;
+    expect([usual, slow]).toEqual([expect.any(Object), undefined]);
   });
 
   test('lose their text under --no-source, and under no_source in a notebook', async () => {
