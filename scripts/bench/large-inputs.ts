@@ -1,6 +1,7 @@
-// The bundled measurement, grown to the sizes that must not slow a render down.
+// Makes the large inputs that must not slow a command down.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { constants, deflateRawSync, gzipSync } from 'node:zlib';
 import { range } from 'd3-array';
 import { type Measurement, measurementSchema } from '../../src/recording/schema/measurement';
 import { MAX_SAMPLES } from '../../src/recording/file/limits';
@@ -41,3 +42,10 @@ function withManyKernels(): Measurement {
 }
 
 export const LARGE_INPUTS = { '5000 kernels': withManyKernels, 'a million samples': withAllSamples };
+
+/** The start of a gzip file. A flushed block can be repeated, so one megabyte is packed only once. */
+export function makeGzipOfSpaces(megabytes: number): Buffer {
+  const block = deflateRawSync(Buffer.alloc(1e6, ' '), { finishFlush: constants.Z_FULL_FLUSH });
+  const header = gzipSync('').subarray(0, 10);
+  return Buffer.concat([header, ...Array<Buffer>(megabytes).fill(block)]);
+}

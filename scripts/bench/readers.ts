@@ -15,6 +15,7 @@ import { exitOnSignals, withCleanup } from '../../src/system/cleanup';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
 import { readInputFile } from '../../src/system/read-file';
 import { MAX_FILE_BYTES } from '../../src/recording/file/limits';
+import { makeGzipOfSpaces } from './large-inputs';
 
 const ROUNDS = 3;
 const MB = 1e6;
@@ -74,11 +75,6 @@ function traceOf(megabytes: number, ending = ']}'): string {
   return `{"traceEvents": [${copies.join(',')}${ending}`;
 }
 
-/** Gzip members may follow each other, so one megabyte is packed only once. */
-function gzipOfSpaces(megabytes: number): Buffer {
-  return Buffer.concat(Array<Buffer>(megabytes).fill(gzipSync(Buffer.alloc(MB, ' '))));
-}
-
 const saving =
   (content: (size: number) => string | Buffer): Series['write'] =>
   (path, size) =>
@@ -104,7 +100,7 @@ const SERIES: Series[] = [
     name: 'gzip over the limit',
     unit: 'MB',
     sizes: [1000, 10_000],
-    write: saving(gzipOfSpaces),
+    write: saving(makeGzipOfSpaces),
     refused: true,
   },
   {

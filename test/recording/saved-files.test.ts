@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { makeGzipOfSpaces } from '../../scripts/bench/large-inputs';
 import { ExpectedError } from '../../src/common/errors';
 import { parseJson } from '../../src/recording/file/parse-json';
 import { MAX_FILE_BYTES, MAX_OBJECTS } from '../../src/recording/file/limits';
@@ -122,8 +123,7 @@ describe('a bad file', () => {
 
 describe('the limits', () => {
   it('stop a small gzip that unpacks to gigabytes', { tags: 'slow' }, async () => {
-    const bomb = Buffer.concat(Array(4000).fill(gzipSync(Buffer.alloc(1e6, ' '))));
-    await expect(read(bomb)).rejects.toThrow('unpacks to more than the limit of 500 MB');
+    await expect(read(makeGzipOfSpaces(4000))).rejects.toThrow('unpacks to more than the limit of 500 MB');
   });
 
   it('refuse millions of empty objects before parsing them', { tags: 'slow' }, async () => {
