@@ -1,6 +1,6 @@
 // The Remotion composition, which plays a storyboard in a browser.
 import { type CSSProperties, useMemo } from 'react';
-import { Html5Audio, useCurrentFrame, useVideoConfig } from 'remotion';
+import { cancelRender, Html5Audio, useCurrentFrame, useVideoConfig } from 'remotion';
 import { Frame } from '../frame/frame';
 import { computePose, serializePose } from '../storyboard/schedule';
 import type { Storyboard } from '../storyboard/storyboard';
@@ -35,9 +35,8 @@ export function GpuTiming(props: Record<string, unknown>) {
   const board = props.board as Storyboard;
   const { fps } = useVideoConfig();
   if (fps !== board.schedule.fps) {
-    throw new Error(
-      `A frame rate of ${fps} would change the video's length. Set the "videoFps" prop instead.`,
-    );
+    // Remotion can miss an error that is only thrown before the first frame, and would then write a blank video.
+    cancelRender(`A frame rate of ${fps} would change the video's length. Set the "videoFps" prop instead.`);
   }
   return (
     <>
