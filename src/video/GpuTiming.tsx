@@ -12,7 +12,10 @@ const LAYER_STYLE: CSSProperties = { contain: 'strict', position: 'absolute', wi
 /** This is the only component that reads the frame number. It draws again only when the pose has changed. */
 function Player({ board }: { board: Storyboard }) {
   const { infoByUrl, holdFrame } = useAssets(board.pictures);
-  const { width, height } = useVideoConfig();
+  const { width, height, fps } = useVideoConfig();
+  // This comes after useAssets has delayed the first frame. Otherwise Remotion could capture before it sees the error.
+  if (fps !== board.schedule.fps)
+    cancelRender(`A frame rate of ${fps} would change the video's length. Set the "videoFps" prop instead.`);
   const pose = computePose(board.schedule, useCurrentFrame());
   const poseKey = serializePose(pose);
   return useMemo(
@@ -33,11 +36,6 @@ function Player({ board }: { board: Storyboard }) {
 /** The only prop that arrives here is `board`, which metadata.ts builds from the author's props. */
 export function GpuTiming(props: Record<string, unknown>) {
   const board = props.board as Storyboard;
-  const { fps } = useVideoConfig();
-  if (fps !== board.schedule.fps) {
-    // Remotion can miss an error that is only thrown before the first frame, and would then write a blank video.
-    cancelRender(`A frame rate of ${fps} would change the video's length. Set the "videoFps" prop instead.`);
-  }
   return (
     <>
       <Player board={board} />
