@@ -1,11 +1,12 @@
 // Renders the manual's pictures into docs/.
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { findBrowser } from '../src/remotion-cli/browser';
 import { PACKAGE_ROOT } from '../src/system/package-root';
+import { startStudio } from './start-studio';
 
 const folder = mkdtempSync(join(tmpdir(), 'pictures-'));
 process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
@@ -69,17 +70,8 @@ async function captureStudio(path: string): Promise<void> {
   writeFileSync(join(cwd, 'gpu-timing-studio.json'), JSON.stringify(props));
 
   const browser = await chromium.launch({ executablePath: findBrowser(PACKAGE_ROOT)?.browserExecutable });
-  const command = [join(PACKAGE_ROOT, 'bin/gpu-timing-explainer.js'), 'studio', '--no-open'];
-  // npm sets INIT_CWD to the clone, which Studio would take for the user's folder.
-  const studio = spawn(process.execPath, command, { cwd, env: { ...process.env, INIT_CWD: cwd } });
+  const { studio, address } = await startStudio(cwd);
   try {
-    const address = await new Promise<string>((resolve, reject) => {
-      studio.stdout.on('data', (text) => {
-        const match = /http:\/\/localhost:\d+/.exec(String(text));
-        if (match) resolve(match[0]);
-      });
-      studio.on('exit', () => reject(new Error('Studio ended before it printed its address.')));
-    });
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     await page.route(
       (url) => url.hostname !== 'localhost',

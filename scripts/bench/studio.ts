@@ -1,14 +1,13 @@
 // Times Studio's start and a change in its form, in a browser, for small and large measurements.
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { range } from 'd3-array';
 import { type Browser, chromium, type Page } from 'playwright-core';
 import { median } from '../../src/recording/statistics';
 import { findBrowser } from '../../src/remotion-cli/browser';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
+import { startStudio } from '../start-studio';
 import { countSecondsSince, scratchFolder } from './jobs';
 import { LARGE_INPUTS, readMeasurement } from './large-inputs';
 
@@ -19,17 +18,6 @@ const INPUTS = {
   'a script': () => readMeasurement('examples/script.json'),
   ...LARGE_INPUTS,
 };
-
-/** Starts Studio in a user's folder, and returns once it has said where it listens. */
-async function startStudio(folder: string) {
-  const command = [join(PACKAGE_ROOT, 'bin/gpu-timing-explainer.js'), 'studio', '--no-open'];
-  const studio = spawn(process.execPath, command, { cwd: folder, stdio: ['ignore', 'pipe', 'ignore'] });
-  for await (const line of createInterface(studio.stdout)) {
-    const [address] = /http:\/\/localhost:\d+/.exec(line) ?? [];
-    if (address) return { studio, address };
-  }
-  throw new Error('Studio ended before it was ready.');
-}
 
 /** Returns the seconds from an edit of the channel's name until the preview shows it. */
 async function timeChange(page: Page, channel: string): Promise<number> {
