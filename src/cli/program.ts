@@ -1,5 +1,6 @@
 // Declares the commands and their help. A command's code loads only when it runs, so that the others start quickly.
 import { Command, Option } from 'commander';
+import packageJson from '../../package.json' with { type: 'json' };
 import { FILM_NAMES } from '../props/film-names';
 import { LOCALES } from '../words/locales';
 import { PLACEHOLDERS } from '../words/placeholders';
@@ -75,6 +76,7 @@ export function createProgram(): Command {
     .description(
       'Finds why a PyTorch model is slow on a GPU, tries the cures, and explains the result in a report or a short video.',
     )
+    .version(packageJson.version, '--version', 'print the installed version')
     .showHelpAfterError('Add --help to see the options.')
     .enablePositionalOptions()
     .exitOverride();

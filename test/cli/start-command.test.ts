@@ -46,3 +46,8 @@ test('render loads no bundler, and draws with the production builds of React', a
     /^(?!file:).*react.*development|node_modules\/(sharp|mathjax|koffi|@remotion\/(cli|studio))\//;
   expect(loaded.filter((path) => needless.test(path) || FOR_BUILDING.test(path))).toEqual([]);
 });
+
+test("--version prints the package's version", async () => {
+  const { stdout } = await succeeded(new Folder().run(process.execPath, [COMMAND, '--version']));
+  expect(stdout.trim()).toBe(JSON.parse(readFileSync('package.json', 'utf8')).version);
+});
