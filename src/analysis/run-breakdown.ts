@@ -54,33 +54,6 @@ function estimateWaitMs({ kernels, syncs = [], submitMs }: Run, activity?: Activ
   return Math.max(profiledWaitMs, linesWaitMs, hotWaitMs);
 }
 
-/** The most that a throttled GPU can have idled, where the CPU kept its queue full even under the profiler. */
-function limitThrottledIdleMs(run: Run, totalMs: number, activeMs: number, activity?: Activity): number {
-  const isThrottled = listSlowdownReasons(listSlowdownMasks(run)).length > 0;
-  if (!activity || !isThrottled) return Infinity;
-  const cpuKeepsAhead = activity.busyMs >= activity.totalMs * HELD_SHARE && activeMs < totalMs * HELD_SHARE;
-  return cpuKeepsAhead ? activity.totalMs - activity.busyMs : Infinity;
-}
-
-/** Returns nothing where the file records neither the kernels' time nor that of the GPU alone. */
-function estimateBusyMs(run: Run, totalMs: number, activeMs: number, activity?: Activity) {
-  const kernelGapsMs = (activity?.pieces ?? run.kernels?.count ?? 0) * KERNEL_GAP_MS;
-  const profiledMs = activity?.busyMs ?? run.kernels?.sumMs;
-  const gpuAloneMs = run.gpuMs?.median;
-  const recordedMs =
-    gpuAloneMs === undefined ? profiledMs : clamp(profiledMs ?? 0, gpuAloneMs - kernelGapsMs, gpuAloneMs);
-  if (recordedMs === undefined) return undefined;
-
-  // The GPU cannot starve once the call has returned, nor while the CPU waits for it.
-  const mostIdleMs = Math.min(
-    activeMs + kernelGapsMs + EVENT_LATENCY_MS,
-    limitThrottledIdleMs(run, totalMs, activeMs, activity),
-  );
-  // The kernels' total leaves out the copies, so by itself it sets no upper limit.
-  const mostBusyMs = activity || gpuAloneMs !== undefined ? recordedMs * MOST_GPU_SLOWDOWN : Infinity;
-  return clamp(totalMs - mostIdleMs, recordedMs, Math.min(mostBusyMs, totalMs));
-}
-
 /** The CPU's work that is not launching: all of it, and the part during which the GPU is idle. */
 function measureHostWork(run: Run, activity: Activity, activeMs: number) {
   const { lineCosts } = run;
@@ -99,6 +72,44 @@ function measureHostWork(run: Run, activity: Activity, activeMs: number) {
   const collectiveMs = Math.min(idleMs, (run.script?.collectiveShare ?? 0) * getCpuMs(run));
   const otherMs = clamp(Math.max(recordedMs || 0, collectiveMs), 0, activeMs);
   return { otherMs, whileIdleMs: Math.max(0, otherMs - (longPauseMs - idlePauseMs)) };
+}
+
+const estimateKernelGapsMs = (run: Run, activity?: Activity) =>
+  (activity?.pieces ?? run.kernels?.count ?? 0) * KERNEL_GAP_MS;
+
+/** The most that a throttled GPU can have idled, where the CPU kept its queue full even under the profiler. */
+function limitThrottledIdleMs(run: Run, totalMs: number, activeMs: number, activity?: Activity): number {
+  const isThrottled = listSlowdownReasons(listSlowdownMasks(run)).length > 0;
+  if (!activity || !isThrottled) return Infinity;
+  const cpuKeepsAhead = activity.busyMs >= activity.totalMs * HELD_SHARE && activeMs < totalMs * HELD_SHARE;
+  if (!cpuKeepsAhead) return Infinity;
+
+  const profiledIdleMs = activity.totalMs - activity.busyMs;
+  const gapsMs = Math.min(profiledIdleMs, estimateKernelGapsMs(run, activity));
+  // Beyond the gaps between its kernels, the GPU waited for a CPU that the profiler slowed. The timed runs show
+  // by how much. A profiler hardly slows the CPU's other work, so the wait for that work stays whole.
+  const profilerSlowdown = Math.max(1, (activity.hostMs - activity.waitMs) / activeMs || 1);
+  const waitForCpuMs = (profiledIdleMs - gapsMs) / profilerSlowdown;
+  return clamp(measureHostWork(run, activity, activeMs).whileIdleMs, gapsMs + waitForCpuMs, profiledIdleMs);
+}
+
+/** Returns nothing where the file records neither the kernels' time nor that of the GPU alone. */
+function estimateBusyMs(run: Run, totalMs: number, activeMs: number, activity?: Activity) {
+  const kernelGapsMs = estimateKernelGapsMs(run, activity);
+  const profiledMs = activity?.busyMs ?? run.kernels?.sumMs;
+  const gpuAloneMs = run.gpuMs?.median;
+  const recordedMs =
+    gpuAloneMs === undefined ? profiledMs : clamp(profiledMs ?? 0, gpuAloneMs - kernelGapsMs, gpuAloneMs);
+  if (recordedMs === undefined) return undefined;
+
+  // The GPU cannot starve once the call has returned, nor while the CPU waits for it.
+  const mostIdleMs = Math.min(
+    activeMs + kernelGapsMs + EVENT_LATENCY_MS,
+    limitThrottledIdleMs(run, totalMs, activeMs, activity),
+  );
+  // The kernels' total leaves out the copies, so by itself it sets no upper limit.
+  const mostBusyMs = activity || gpuAloneMs !== undefined ? recordedMs * MOST_GPU_SLOWDOWN : Infinity;
+  return clamp(totalMs - mostIdleMs, recordedMs, Math.min(mostBusyMs, totalMs));
 }
 
 /** Adds the user's line that waits the longest, if the recorded lines explain the waiting. */

@@ -3,6 +3,7 @@ import { analyzeRun } from '../../src/analysis/run-analysis';
 import { isOfKind } from '../../src/analysis/findings';
 import { chooseRun } from '../../src/recording/read';
 import { fixture, fixturesIn } from '../recording/documents';
+import { FAST_PRODUCT, madeUp } from '../recording/made-up';
 import { EXPECTED_FINDINGS, mainFindings } from '../support/expected-findings';
 import { describeFindingWithAdvice } from '../../src/words/report/findings';
 
@@ -179,3 +180,25 @@ test.each(['matmul-zeros', 'gc-pauses', 'inplace-overflow'])(
     expect(breakdown!.idleMs).toBeLessThan(run.submitMs.median + 0.02);
   },
 );
+
+describe('a card at its power limit, under a profiler that slows the CPU', () => {
+  const name = 'cases/reranker-slow-profiler';
+
+  // This GPU idled for 1 ms under the profiler. With no profiler, it waited for the CPU for 0.18 ms, and a loop
+  // of these calls ran no faster without the read-back.
+  test('the idling that the profiler adds is not blamed on a final read-back', () => {
+    const { breakdown, diagnosis } = analyzed(name);
+    expect(breakdown!.idleMs).toBeGreaterThan(0.18);
+    expect(breakdown!.idleMs).toBeLessThan(0.6);
+    expect(diagnosis).toMatchObject({ waste: [], cures: [], healthyAt: expect.any(Number) });
+  });
+
+  test("the wait for the CPU's other work is not shortened with the launches", () => {
+    const profiled = madeUp({ ms: 22, work: [{ ...FAST_PRODUCT, ms: 17 }], pauseMs: 3, submitMs: 8 });
+    const samples = { ...profiled.samples, submitMs: profiled.samples.submitMs.map(() => 5) };
+    const { breakdown } = analyzeRun(
+      chooseRun({ ...profiled, samples, telemetry: fixture(name).telemetry }, name),
+    );
+    expect(breakdown!.idleMs).toBeCloseTo(3);
+  });
+});

@@ -69,10 +69,10 @@ test.each([
 
 test("the GPU's work has one figure in the profile and the comparison, and memory is named for what it counts", () => {
   expect(saidIn('linear', { timings: BERT.timings, film: 'profile', acts: ['call'] })[1]).toContain(
-    'works for 65.4 ms',
+    'works for 65.8 ms',
   );
   const board = boardOf('linear', { ...BERT, locale: 'en', acts: ['after'] });
-  expect(spaced(board.acts[0].captions.detail)).toBe('GPU work: 8.03 ms instead of 65.4 ms');
+  expect(spaced(board.acts[0].captions.detail)).toBe('GPU work: 8.12 ms instead of 65.8 ms');
   expect(spaced(boardOf('linear', { ...ODD_SIZE, locale: 'en' }).post)).toContain(
     'A call allocates as much: 393 MiB',
   );
