@@ -5,12 +5,12 @@
 // limit. So each part starts from the profiled call, and is then held within what the timed runs allow:
 //
 // 1. The CPU's waits (`estimateWaitMs`). The rest of the submit time is the CPU's active time.
-// 2. The GPU's busy time (`estimateBusyMs`). The GPU can starve only while the CPU is active, so it is busy for
+// 2. The CPU's other work (`measureHostWork`): what the user's lines did beside launching and waiting.
+// 3. The GPU's busy time (`estimateBusyMs`). The GPU can starve only while the CPU is active, so it is busy for
 //    at least the rest of the call, up to the slowdown that a hot card shows.
-// 3. The CPU's other work (`measureHostWork`): what the user's lines did beside launching and waiting.
 // 4. The GPU is starved if the call takes far longer than its work would from a full queue.
 //
-// Step 3 needs a timeline. Without one, the breakdown says that the GPU starves, but not why.
+// Step 2 needs a timeline. Without one, the breakdown says that the GPU starves, but not why.
 import { greatest, sum } from 'd3-array';
 import { type Activity, measureActivity } from '../recording/activity';
 import { getCpuMs, type Run } from '../recording/run';
@@ -78,7 +78,13 @@ const estimateKernelGapsMs = (run: Run, activity?: Activity) =>
   (activity?.pieces ?? run.kernels?.count ?? 0) * KERNEL_GAP_MS;
 
 /** The most that a throttled GPU can have idled, where the CPU kept its queue full even under the profiler. */
-function limitThrottledIdleMs(run: Run, totalMs: number, activeMs: number, activity?: Activity): number {
+function limitThrottledIdleMs(
+  run: Run,
+  totalMs: number,
+  activeMs: number,
+  activity?: Activity,
+  waitForHostWorkMs = 0,
+): number {
   const isThrottled = listSlowdownReasons(listSlowdownMasks(run)).length > 0;
   if (!activity || !isThrottled) return Infinity;
   const cpuKeepsAhead = activity.busyMs >= activity.totalMs * HELD_SHARE && activeMs < totalMs * HELD_SHARE;
@@ -90,11 +96,17 @@ function limitThrottledIdleMs(run: Run, totalMs: number, activeMs: number, activ
   // by how much. A profiler hardly slows the CPU's other work, so the wait for that work stays whole.
   const profilerSlowdown = Math.max(1, (activity.hostMs - activity.waitMs) / activeMs || 1);
   const waitForCpuMs = (profiledIdleMs - gapsMs) / profilerSlowdown;
-  return clamp(measureHostWork(run, activity, activeMs).whileIdleMs, gapsMs + waitForCpuMs, profiledIdleMs);
+  return clamp(waitForHostWorkMs, gapsMs + waitForCpuMs, profiledIdleMs);
 }
 
 /** Returns nothing where the file records neither the kernels' time nor that of the GPU alone. */
-function estimateBusyMs(run: Run, totalMs: number, activeMs: number, activity?: Activity) {
+function estimateBusyMs(
+  run: Run,
+  totalMs: number,
+  activeMs: number,
+  throttledIdleMs: number,
+  activity?: Activity,
+) {
   const kernelGapsMs = estimateKernelGapsMs(run, activity);
   const profiledMs = activity?.busyMs ?? run.kernels?.sumMs;
   const gpuAloneMs = run.gpuMs?.median;
@@ -103,10 +115,7 @@ function estimateBusyMs(run: Run, totalMs: number, activeMs: number, activity?: 
   if (recordedMs === undefined) return undefined;
 
   // The GPU cannot starve once the call has returned, nor while the CPU waits for it.
-  const mostIdleMs = Math.min(
-    activeMs + kernelGapsMs + EVENT_LATENCY_MS,
-    limitThrottledIdleMs(run, totalMs, activeMs, activity),
-  );
+  const mostIdleMs = Math.min(activeMs + kernelGapsMs + EVENT_LATENCY_MS, throttledIdleMs);
   // The kernels' total leaves out the copies, so by itself it sets no upper limit.
   const mostBusyMs = activity || gpuAloneMs !== undefined ? recordedMs * MOST_GPU_SLOWDOWN : Infinity;
   return clamp(totalMs - mostIdleMs, recordedMs, Math.min(mostBusyMs, totalMs));
@@ -131,10 +140,11 @@ export function breakDownRun(run: Run, totalMs: number): Breakdown | undefined {
   const activity = run.timeline && measureActivity(run.timeline);
   const waitMs = Math.min(cpuMs, estimateWaitMs(run, activity));
   const activeMs = cpuMs - waitMs;
-  const busyMs = estimateBusyMs(run, totalMs, activeMs, activity);
+  const hostWork = activity && measureHostWork(run, activity, activeMs);
+  const throttledIdleMs = limitThrottledIdleMs(run, totalMs, activeMs, activity, hostWork?.whileIdleMs);
+  const busyMs = estimateBusyMs(run, totalMs, activeMs, throttledIdleMs, activity);
   if (busyMs === undefined) return undefined;
 
-  const hostWork = activity && measureHostWork(run, activity, activeMs);
   const fullQueueMs = run.gpuMs?.median ?? busyMs + ((run.kernels?.count ?? 0) * KERNEL_GAP_MS) / 2;
   const canStarve = run.kernels?.count !== 0 && !run.conditions?.launchBlocking;
   const starvedMs = Math.min(totalMs - fullQueueMs, activeMs);
