@@ -70,10 +70,19 @@ describe.skipIf(noPython)('--tune', () => {
         'print(os.getpid(), len(calls) > 6, file=log, flush=True)',
         // The trial of bf16 with compile is prepared ahead, and must not take the one failure from bf16 alone.
         `if ${BF16} and not ${COMPILED} and not os.path.exists("tried"): open("tried", "w"); torch.empty([10**9])`,
+        // Two trials wait for each other, so their calls mix in whatever order the processes have started.
+        `if ${TF32}: meet("tf32", "compile")`,
+        `if ${COMPILED}: meet("compile", "tf32")`,
         `if ${COMPILED} and len(calls) < 5: [(time.sleep(0.02), print(os.getpid(), False, file=log, flush=True)) for _ in range(25)]`,
         `gpu.launch(2 if ${TF32} else 4); return y`,
       ],
-      'calls = []',
+      [
+        'calls = []',
+        'def meet(own, other):',
+        '    open(own, "w"); deadline = time.time() + 20',
+        '    while not os.path.exists(other) and time.time() < deadline: time.sleep(0.01)',
+        '    open(other, "w")  # If the other never comes, only one call waits in vain.',
+      ].join('\n'),
     );
     // On a busy machine, the usual budget would end a trial before the 30 timed calls that are looked at below.
     const { trials, stderr } = await tuned(folder, 'tf32,bf16,compile', '--jobs', '4', '--budget', '30');
